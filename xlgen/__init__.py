@@ -1,0 +1,27 @@
+"""Offline translation of terms and phrases, with a confidence you can trust."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from xlgen.errors import XlgenError as XlgenError
+    from xlgen.phrases.results import Result as Result
+    from xlgen.phrases.results import Translation as Translation
+
+# Each name is imported on first use, so that a translation does not pay for the training libraries.
+_HOMES = {
+    "Result": "phrases.results",
+    "Translation": "phrases.results",
+    "XlgenError": "errors",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'xlgen' has no attribute {name!r}")
+    return getattr(import_module(f"xlgen.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

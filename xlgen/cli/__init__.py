@@ -1,0 +1,32 @@
+"""The command line. Commands import what they need when they run, to keep the start quick."""
+
+import logging
+import sys
+
+import typer
+
+from xlgen.errors import XlgenError
+
+app = typer.Typer(
+    help="Translate terms and phrases offline, with a confidence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _show_notices() -> None:
+    logger = logging.getLogger("xlgen")
+    logger.handlers = [logging.StreamHandler()]
+    logger.setLevel(logging.INFO)
+
+
+def main() -> None:
+    try:
+        app(prog_name="xlgen")
+    except XlgenError as error:
+        sys.exit(f"xlgen: {error}")
+    except OSError as error:
+        sys.exit(f"xlgen: {error.filename}: {error.strerror}" if error.filename else f"xlgen: {error}")

@@ -1,0 +1,1 @@
+"""Sentence translation from learned constructions."""

@@ -1,0 +1,1 @@
+"""Tokens, tags and counts, as map and reduce over shards."""

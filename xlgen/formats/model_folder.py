@@ -1,0 +1,92 @@
+"""A model on disk: memory-mappable arrays and a JSON manifest. Opening one runs no code."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xlgen.errors import XlgenError
+from xlgen.formats.atomic import replacing
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+_REMEDY = "Copy the model again, or rebuild it."
+
+
+def check_replaceable(path: str | os.PathLike[str]) -> None:
+    """Refuse an output path that holds anything but a model, since saving replaces the whole folder."""
+    folder = Path(path)
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        present = {file.name for file in folder.iterdir()}
+        if not present or (MANIFEST in present and present <= {MANIFEST, *_read_manifest(folder)["files"]}):
+            return
+    raise XlgenError(f"{folder} holds something other than an xlgen model. Choose a new or empty folder.")
+
+
+def save_model(
+    path: str | os.PathLike[str], kind: str, manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+) -> None:
+    """Write a model of the given kind under a temporary name, and rename it when whole."""
+    check_replaceable(path)
+    with replacing(path) as draft:
+        draft.mkdir()
+        for name, array in arrays.items():
+            np.save(draft / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
+        files = {file.name: file.stat().st_size for file in sorted(draft.iterdir())}
+        content = {"format": FORMAT_VERSION, "kind": kind, **manifest, "files": files}
+        (draft / MANIFEST).write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+class ModelFolder(Mapping[str, np.ndarray]):
+    """An opened model: its `manifest`, and its arrays by name, each mapped into memory when asked for."""
+
+    def __init__(self, path: str | os.PathLike[str], kind: str | None = None) -> None:
+        self.path = Path(path)
+        self.manifest = _read_manifest(self.path)
+        if kind is not None and self.manifest["kind"] != kind:
+            raise XlgenError(f"{self.path} is a model for {self.manifest['kind']}, but one for {kind} is needed.")
+        for name, size in self.manifest["files"].items():
+            file = self.path / name
+            if not file.is_file() or file.stat().st_size != size:
+                raise XlgenError(f"{file} is missing or damaged: {size} bytes were expected. {_REMEDY}")
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self:
+            raise KeyError(name)
+        file = self.path / f"{name}.npy"
+        try:
+            # A plain view: indexing a memmap object costs several times as much.
+            return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+        except (ValueError, EOFError) as error:
+            raise XlgenError(f"{file} is damaged: it is not an array. {_REMEDY}") from error
+
+    def __contains__(self, name: object) -> bool:
+        return f"{name}.npy" in self.manifest["files"]
+
+    def __iter__(self) -> Any:
+        return (name.removesuffix(".npy") for name in self.manifest["files"])
+
+    def __len__(self) -> int:
+        return len(self.manifest["files"])
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    file = folder / MANIFEST
+    if not file.is_file():
+        raise XlgenError(f"{file} does not exist. Name a folder that xlgen wrote.")
+    try:
+        manifest = json.loads(file.read_bytes())
+        is_newer = manifest["format"] > FORMAT_VERSION
+        is_whole = is_newer or (isinstance(manifest["kind"], str) and isinstance(manifest["files"], dict))
+    except (ValueError, KeyError, TypeError):
+        is_newer = is_whole = False
+    if not is_whole:
+        raise XlgenError(f"{file} is damaged, or is not an xlgen manifest. {_REMEDY}")
+    if is_newer:
+        raise XlgenError(f"{file} has format {manifest['format']}; this xlgen reads {FORMAT_VERSION}. Upgrade xlgen.")
+    return manifest

@@ -1,0 +1,1 @@
+"""What differs by language: forms, agreement, order and linking words."""

@@ -1,0 +1,1 @@
+"""Translation of words and noun phrases."""

@@ -1,0 +1,1 @@
+"""Batch export, term extraction and glossaries."""
