@@ -1,0 +1,1 @@
+"""What corresponds to what: lines, words and constructions of the two languages."""

@@ -1,0 +1,1 @@
+"""From ordinary text to tokens, and back."""
