@@ -14,6 +14,7 @@ import numpy as np
 
 from xlgen.constructions.adios.counts import MAX_SPAN, SpanCounts
 from xlgen.constructions.adios.grammar import Grammar
+from xlgen.constructions.adios.homogeneity import Use, interchangeable
 from xlgen.constructions.adios.mex import leading_span
 from xlgen.constructions.adios.search import leading_pattern
 from xlgen.constructions.vocabulary import BEGIN, END, Sentence, flatten
@@ -26,6 +27,7 @@ Slots = tuple[frozenset[int], ...]
 class AdiosSettings:
     """`eta` is the ratio that counts as a drop, `alpha` its significance level, `width` the window L, and `omega`
     the overlap at which a class is reused. Mode A rewires a pattern everywhere, mode B only where it is significant.
+    With `guard`, a class keeps only members whose sentences are alike; without it, the algorithm is as published.
     """
 
     eta: float = 0.9
@@ -33,6 +35,7 @@ class AdiosSettings:
     width: int = 5
     omega: float = 0.65
     mode: Literal["A", "B"] = "A"
+    guard: bool = True
 
     def __post_init__(self) -> None:
         for name in ("eta", "alpha", "omega"):
@@ -68,6 +71,8 @@ class _Learner:
     def __init__(self, sentences: list[Sentence], weights: np.ndarray, words: int, settings: AdiosSettings) -> None:
         self.grammar = Grammar(words)
         self.paths = [(BEGIN, *sentence, END) for sentence in sentences]
+        self._sentences = list(self.paths)
+        self._bounds = [list(range(len(path) + 1)) for path in self.paths]  # Where each symbol's words start.
         self._weights, self._settings = weights, settings
         self._counts = SpanCounts(self.paths, weights, settings.width)
         self._thresholds = (settings.eta, math.log(settings.alpha), settings.omega)
@@ -106,32 +111,50 @@ class _Learner:
         return has_changed
 
     def _rewire(self, slots: Slots, origin: tuple[int, int]) -> None:
+        if self._settings.guard:
+            slots = self._narrow(slots, origin)
         parts = tuple(min(slot) if len(slot) == 1 else self._symbol(slot) for slot in slots)
         pattern = self._symbol(parts)
-        holders = (set().union(*(self._paths_with[symbol] for symbol in slot)) for slot in slots)
-        changes = {}
-        for index in sorted(set.intersection(*holders)):
-            path = self.paths[index]
-            for start in reversed(list(self._occurrences(index, slots, origin))):
-                for part, filler in zip(parts, path[start:], strict=False):
-                    if part in self.grammar.classes:
-                        self.grammar.classes[part][filler] += int(self._weights[index])
-                changes[index] = path = (*path[:start], pattern, *path[start + len(slots) :])
+        chosen: list[tuple[int, int]] = []
+        for index, start in self._occurrences(slots):
+            if chosen and chosen[-1] > (index, start - len(slots)):
+                continue  # Of two overlapping occurrences, the left one is kept.
+            if self._settings.mode == "A" or (index, start) == origin or self._is_significant(index, start, slots):
+                chosen.append((index, start))
+        changes: dict[int, Sentence] = {}
+        for index, start in reversed(chosen):
+            path = changes.get(index, self.paths[index])
+            for part, filler in zip(parts, path[start:], strict=False):
+                if part in self.grammar.classes:
+                    self.grammar.classes[part][filler] += int(self._weights[index])
+            changes[index] = (*path[:start], pattern, *path[start + len(slots) :])
+            del self._bounds[index][start + 1 : start + len(slots)]
         self._paths_with[pattern].update(changes)
         self._counts.replace(changes)
 
-    def _occurrences(self, index: int, slots: Slots, origin: tuple[int, int]) -> Iterator[int]:
-        """Where to rewire a path: of two overlapping occurrences, the left one."""
-        path, free = self.paths[index], 1
-        for start in range(1, len(path) - len(slots)):
-            if start < free or path[start] not in slots[0] or not all(map(frozenset.__contains__, slots, path[start:])):
-                continue
-            if self._settings.mode == "A" or (index, start) == origin or self._is_significant(path, start, slots):
-                free = start + len(slots)
-                yield start
+    def _narrow(self, slots: Slots, origin: tuple[int, int]) -> Slots:
+        own = self.paths[origin[0]][origin[1] :]
+        for offset, slot in enumerate(slots):
+            if len(slot) > 1:
+                uses = (self._use(index, start + offset) for index, start in self._occurrences(slots))
+                slots = (*slots[:offset], interchangeable(uses, own[offset]), *slots[offset + 1 :])
+        return slots
 
-    def _is_significant(self, path: Sentence, start: int, slots: Slots) -> bool:
-        last = start + len(slots) - 1
+    def _use(self, index: int, position: int) -> Use:
+        bounds = self._bounds[index]
+        return self.paths[index][position], self._sentences[index], bounds[position], bounds[position + 1]
+
+    def _occurrences(self, slots: Slots) -> Iterator[tuple[int, int]]:
+        """(path, position) of every match, in order."""
+        holders = (set().union(*(self._paths_with[symbol] for symbol in slot)) for slot in slots)
+        for index in sorted(set.intersection(*holders)):
+            path = self.paths[index]
+            for start in range(1, len(path) - len(slots)):
+                if path[start] in slots[0] and all(map(frozenset.__contains__, slots, path[start:])):
+                    yield index, start
+
+    def _is_significant(self, index: int, start: int, slots: Slots) -> bool:
+        path, last = self.paths[index], start + len(slots) - 1
         members, starts = flatten([*zip(path[:start]), *map(tuple, slots), *zip(path[last + 1 :])])
         choices = np.column_stack((starts[:-1], starts[1:]))
         limits = (start, start, last, last)
