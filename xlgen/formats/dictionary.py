@@ -35,9 +35,9 @@ def read_dictionary_rows(
     ]
 
 
-def pair_columns(table: Table, languages: Languages) -> tuple[int, int]:
+def pair_columns(table: Table, languages: Languages, column: str | None = None) -> tuple[int, int]:
     """The columns of source and target: as labelled, or else the first two that hold words."""
-    source = find_column(table.header, "source", languages[0])
+    source = table.column(column) if column else find_column(table.header, "source", languages[0])
     target = find_column(table.header, "target", languages[1])
     if target == source:
         target = None

@@ -41,10 +41,11 @@ def _language_named(word: str) -> str | None:
     return locale.partition("_")[0] if locale and "_" in locale else None
 
 
-def is_header(cells: Sequence[str], by_language: bool = True) -> bool:
+def is_header(cells: Sequence[str]) -> bool:
     """A header has two different labels: one alone is an entry, such as the word "source" and its translation."""
-    meanings = {(by_language and language_of(cell)) or role_of(cell) for cell in cells}
-    return len(meanings - {None}) >= 2
+    meanings = {language_of(cell) or role_of(cell) for cell in cells} - {None, "other"}
+    others = {cell.lower().removesuffix("s") for cell in cells if role_of(cell) == "other"}
+    return len(meanings) + len(others) >= 2
 
 
 def find_column(header: Sequence[str], role: str, language: str | None = None) -> int | None:

@@ -19,16 +19,10 @@ def read_phrases(
     `column` is a name in the header, or a number from 1. Without it, the column is the one labelled with `language`
     or as the source, or else the first. A list of one column has no header unless `column` names it.
     """
-    number = int(column) if column and column.isdecimal() else None
-    table = read_table(path, encoding, label=column if number is None else None)
-    if column is None and not table.header and all(len(cells) - cells.count("") == 1 for cells in table.sample):
+    table = read_table(path, encoding, label=column)
+    if not column and not table.header and all(len(cells) - cells.count("") == 1 for cells in table.sample):
         return _whole_rows(table)
-    if number is None:
-        index = _named_column(table, column) if column else _likely_column(table, language)
-    elif 1 <= number <= max(map(len, [table.header, *table.sample])):
-        index = number - 1
-    else:
-        raise XlgenError(f"{table.name} has no column {number}. Columns are counted from 1.")
+    index = table.column(column) if column else _likely_column(table, language)
     return (cells[index] for _, cells in table.rows if index < len(cells) and cells[index])
 
 
@@ -37,15 +31,6 @@ def _whole_rows(table: Table) -> Iterator[str]:
     if role_of(first) == "source":
         logger.info(f"{table.name}: {first!r} is read as a phrase. If it is a header, pass --column {first!r}.")
     return (cells[0] or next(filter(None, cells)) for _, cells in table.rows)
-
-
-def _named_column(table: Table, column: str) -> int:
-    labels = [cell.casefold() for cell in table.header]
-    wanted = " ".join(column.split()).casefold()
-    if wanted not in labels:
-        found = ", ".join(filter(None, table.header or next(iter(table.sample), [])))
-        raise XlgenError(f"{table.name} has no column named {column!r}. Its first row holds: {found[:200]}")
-    return labels.index(wanted)
 
 
 def _likely_column(table: Table, language: str | None) -> int:

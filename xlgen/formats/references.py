@@ -1,5 +1,6 @@
 """Reference translations, for evaluation and calibration."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xlgen.formats.dictionary import Languages, complete_rows, pair_columns
@@ -19,15 +20,16 @@ class Reference:
 
 
 def read_references(
-    path: AnyPath, encoding: str | None = None, languages: Languages = (None, None)
+    path: AnyPath, encoding: str | None = None, languages: Languages = (None, None), column: str | None = None
 ) -> dict[str, list[Reference]]:
     """The references of each source, in file order. Sources that differ only in letter case are one.
 
     A header names the columns: `source` and any of `target`, `adjective`, `noun` and `pattern`. Without a header they
-    are source and target, then adjective and noun if those are words of the target.
+    are source and target, then adjective and noun if those are words of the target. `column` chooses another
+    column as the source.
     """
-    table = read_table(path, encoding, pairs=True)
-    source, target = pair_columns(table, languages)
+    table = read_table(path, encoding, pairs=True, label=column)
+    source, target = pair_columns(table, languages, column)
     columns = {role: find_column(table.header, role) for role in ("adjective", "noun", "pattern")}
     if not table.header and all(_repeats_target_words(cells, target) for cells in table.sample):
         columns.update(adjective=target + 1, noun=target + 2)
@@ -42,7 +44,7 @@ def read_references(
     return references
 
 
-def reverse_references(references: dict[str, list[Reference]]) -> dict[str, list[Reference]]:
+def reverse_references(references: Mapping[str, Sequence[Reference]]) -> dict[str, list[Reference]]:
     """The same pairs read from target to source. Adjective and noun are known for one side only, and are dropped."""
     backwards: dict[str, list[Reference]] = {}
     for source, alternatives in references.items():

@@ -1,17 +1,19 @@
-"""Input files as bytes: plain, compressed or standard input."""
+"""Files as bytes: plain, compressed, or a standard stream."""
 
+import io
 import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from lzma import LZMAError
 from pathlib import Path
 from typing import BinaryIO
 
 from xlgen.errors import XlgenError
+from xlgen.formats.atomic import replacing
 
 AnyPath = str | os.PathLike[str]
 
@@ -59,6 +61,45 @@ def open_bytes(path: AnyPath) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.errno is not None:
             raise
         raise XlgenError(f"{path} is cut short or damaged ({error}). Copy or download it again.") from error
+
+
+@contextmanager
+def create_bytes(path: AnyPath) -> Iterator[BinaryIO]:
+    """Write a file that appears only when whole, compressing as its suffix says. `-` is standard output."""
+    if is_stream(path):
+        with nullcontext(sys.stdout.buffer) if os.fspath(path) == "-" else Path(path).open("wb") as stream:
+            yield stream
+            stream.flush()
+        return
+    check_output(path)
+    compressor = COMPRESSORS.get(Path(path).suffix.lower())
+    try:
+        with replacing(path) as draft, draft.open("wb") as stream:
+            if compressor is None:
+                yield stream
+                return
+            module = import_module(compressor)
+            # With no name and no time in gzip's header, the same content gives the same bytes.
+            packed = module.GzipFile("", "wb", 6, stream, 0) if compressor == "gzip" else module.open(stream, "wb")
+            with io.BufferedWriter(packed, 1 << 20) as buffered:
+                yield buffered
+    except OSError as error:
+        raise XlgenError(f"{path} cannot be written: {error.strerror}. An earlier file is left as it was.") from error
+
+
+def is_stream(path: AnyPath) -> bool:
+    """Whether the path is a pipe or a device, which is written in place."""
+    file = Path(path)
+    return os.fspath(path) in ("-", "/dev/stdout") or file.is_fifo() or file.is_char_device()
+
+
+def check_output(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
+    """Refuse, before any long work, an output that is a folder or would replace one of the inputs."""
+    file = Path(path)
+    if file.is_dir():
+        raise XlgenError(f"{path} is a folder. Name a file to write.")
+    if file.is_file() and any(other and Path(other).exists() and file.samefile(other) for other in inputs):
+        raise XlgenError(f"{path} is also an input, and would be overwritten. Choose another name for the output.")
 
 
 def refuse_foreign_file(head: bytes, path: AnyPath) -> None:

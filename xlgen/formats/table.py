@@ -35,6 +35,18 @@ class Table:
     sample: list[list[str]]
     rows: Iterator[Row]
 
+    def column(self, label: str) -> int:
+        """The index of the column with this name in the header, or this number, counted from 1."""
+        if label.isdecimal():
+            if self.sample and not 1 <= int(label) <= max(map(len, [self.header, *self.sample])):
+                raise XlgenError(f"{self.name} has no column {label}. Columns are counted from 1.")
+            return int(label) - 1
+        labels = [cell.casefold() for cell in self.header]
+        if clean(label).casefold() not in labels:
+            found = ", ".join(filter(None, self.header or next(iter(self.sample), [])))
+            raise XlgenError(f"{self.name} has no column named {label!r}. Its first row holds: {found[:200]}")
+        return labels.index(clean(label).casefold())
+
     def word_columns(self) -> list[int]:
         """The columns that are neither empty nor numbers."""
         width = max(map(len, self.sample), default=0)
@@ -125,11 +137,12 @@ def _split_quoted(number: int, text: str, lines: Iterator[Line], separator: str,
 
 def _find_header(rows: list[Row], label: str | None) -> tuple[list[str], int]:
     """The header, if any, and the index of the first row of data."""
-    wanted = clean(label).casefold() if label else None
+    wanted = clean(label).casefold() if label and not label.isdecimal() else None
     full_rows = 0
     for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-        # Below the first full row, short words would pass for language codes.
-        if wanted in map(str.casefold, cells) or (full_rows < 2 and is_header(cells, by_language=not full_rows)):
+        # One row of group names may stand above the header. Further down, short words would pass for labels.
+        is_labelled = any(cell.casefold() == wanted for cell in cells)
+        if is_labelled or (full_rows < 2 and is_header(cells)):
             return cells, index + 1
         full_rows += _filled(cells) > 1
     # With no header, a title is known by standing alone above an empty row.

@@ -8,7 +8,7 @@ from itertools import chain
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath, name_of, open_bytes, refuse_foreign_file
 
-MAX_LINE_LENGTH = 1_000_000
+MAX_LINE_LENGTH = 20_000_000  # some corpora hold a whole novel on one line
 _BLOCK_SIZE = 1 << 19
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _REMEDY = "Save it as UTF-8, or name its encoding with --encoding."
@@ -27,8 +27,8 @@ def _read_blocks(path: AnyPath, encoding: str | None) -> Iterator[list[str]]:
     with open_bytes(path) as stream:
         block = stream.read(_BLOCK_SIZE)
         refuse_foreign_file(block, path)
-        encoding = encoding or _detect_encoding(block)
-        decoder = _make_decoder(encoding)
+        encoding = check_encoding(encoding or _detect_encoding(block))
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
         unfinished, lines_read, is_first = "", 0, True
         while True:
             try:
@@ -69,9 +69,9 @@ def _detect_encoding(head: bytes) -> str:
     return next((name for name in _ENCODINGS if name in possible), "utf_8").replace("_", "-")
 
 
-def _make_decoder(encoding: str) -> io.IncrementalNewlineDecoder:
+def check_encoding(encoding: str) -> str:
     try:
         "".encode(encoding)
-        return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     except LookupError as error:
         raise XlgenError(f"{encoding!r} is not a known encoding. Try utf-8, utf-16 or cp1252.") from error
+    return encoding
