@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from xlgen.spaces.neighbours import top_k
+from xlgen.spaces.neighbours import top_k, unit
+
+_GROUPS = 256
 
 
 def hubness(queries: np.ndarray, others: np.ndarray, k: int = 10) -> np.ndarray:
@@ -24,3 +26,26 @@ def csls_top_k(
     """
     indices, scores = top_k(2 * queries, vectors, k, bias=-vector_hubness)
     return indices, scores if query_hubness is None else scores - query_hubness[:, None]
+
+
+def quick_hubness(queries: np.ndarray, others: np.ndarray, k: int = 10, searched: int = 700) -> np.ndarray:
+    """`hubness` for a whole vocabulary: each group of similar queries searches the `others` nearest its mean."""
+    if len(others) <= 4 * searched or len(queries) <= _GROUPS:
+        return hubness(queries, others, k)
+    sample = queries[:: max(1, len(queries) // (30 * _GROUPS))]
+    centres = sample[:: len(sample) // _GROUPS]
+    for _ in range(3):
+        centres = unit(np.array([sample[members].sum(axis=0) for members in _group(sample, centres)]))
+    groups = _group(queries, centres)
+    result = np.empty(len(queries), np.float32)
+    nearby = top_k(np.array([queries[members].mean(axis=0) for members in groups]), others, searched)[0]
+    for members, rows in zip(groups, nearby, strict=True):
+        result[members] = hubness(queries[members], others[rows], k)
+    return result
+
+
+def _group(vectors: np.ndarray, centres: np.ndarray) -> list[np.ndarray]:
+    """The rows nearest to each centre that has any."""
+    nearest = top_k(vectors, centres, 1)[0][:, 0]
+    order = np.argsort(nearest, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(nearest[order])) + 1)

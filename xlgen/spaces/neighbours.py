@@ -2,7 +2,8 @@
 
 import numpy as np
 
-_SCORES_PER_BLOCK = 1 << 24
+_SCORES_PER_BLOCK = 1 << 21
+_MIN_QUERIES_PER_BLOCK = 192  # With fewer, the product waits on memory.
 _MIN_COLUMNS_PER_GROUP = 4
 
 
@@ -26,7 +27,7 @@ def top_k(
     scores = np.empty((len(queries), k), np.float32)
     if k == 0:
         return indices, scores
-    step = max(1, _SCORES_PER_BLOCK // len(vectors))
+    step = max(_MIN_QUERIES_PER_BLOCK, _SCORES_PER_BLOCK // len(vectors))
     buffer = np.empty((min(step, len(queries)), len(vectors)), np.float32)
     for start in range(0, len(queries), step):
         block = queries[start : start + step]

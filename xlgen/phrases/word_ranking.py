@@ -1,0 +1,87 @@
+"""Candidate translations of single words in a shared space, and the probability that each is right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlgen.spaces.neighbours import top_k
+
+CANDIDATES = 30
+EVIDENCE = ("similarity", "hubness", "spelling", "same spelling", "frequency gap", "best similarity", "base")
+# Fitted on held-out dictionary entries for cbow and fastText vectors. A model's own entries move the weights from here.
+PRIOR_WEIGHTS = np.array([40.0, -20.0, 6.0, -2.0, -0.8, -10.0, -3.0])
+_PRIOR_DEVIATIONS = np.array([10.0, 10.0, 3.0, 2.0, 0.5, 10.0, 5.0])
+
+
+@dataclass
+class Side:
+    """One language in the shared space: words by falling frequency, unit vectors (n, d), and their hubness (n,)."""
+
+    words: Sequence[str]
+    vectors: np.ndarray
+    hubness: np.ndarray
+
+
+def find_candidates(
+    source: Side, target: Side, rows: np.ndarray, search_dimensions: int, count: int = CANDIDATES
+) -> tuple[np.ndarray, np.ndarray]:
+    """The target rows nearest to each source row by CSLS, best first, and the evidence for each.
+
+    The search uses the first `search_dimensions`; the order uses all. Shapes: rows (m,) to (m, count) and
+    (m, count, len(EVIDENCE)), whose first item is the cosine.
+    """
+    from rapidfuzz.distance.Indel import normalized_similarity
+    from rapidfuzz.process import cpdist
+
+    queries = source.vectors[rows]
+    found = top_k(queries[:, :search_dimensions], target.vectors[:, :search_dimensions], count, -target.hubness / 2)[0]
+    cosines = np.matmul(target.vectors[found], queries[:, :, None])[:, :, 0]
+    order = np.argsort(target.hubness[found] / 2 - cosines, axis=1, kind="stable")
+    found, cosines = np.take_along_axis(found, order, 1), np.take_along_axis(cosines, order, 1)
+    asked = [word for row in rows.tolist() for word in [source.words[row].casefold()] * found.shape[1]]
+    offered = [target.words[row].casefold() for row in found.ravel().tolist()]
+    spelling = cpdist(asked, offered, scorer=normalized_similarity).reshape(found.shape)
+    columns = [
+        cosines,
+        target.hubness[found],
+        np.maximum(spelling - 0.4, 0),  # Unrelated words share that much by chance.
+        spelling == 1,
+        np.abs(np.log((found + 100) / (rows[:, None] + 100))),
+        cosines[:, :1],
+        1,
+    ]
+    return found, np.stack(np.broadcast_arrays(*columns), axis=-1)
+
+
+def probabilities(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A softmax over each word's candidates and "none of these", which scores 0. Shapes: (m, k, e), (e,) to (m, k)."""
+    scores = evidence @ weights
+    ceiling = np.maximum(scores.max(axis=1, keepdims=True), 0)
+    odds = np.exp(scores - ceiling)
+    return odds / (odds.sum(axis=1, keepdims=True) + np.exp(-ceiling))
+
+
+def fit_weights(evidence: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The most probable weights, given which candidates are `right` (m, k) and a Gaussian prior, by Fisher scoring."""
+    precision = np.diag(_PRIOR_DEVIATIONS**-2)
+
+    def loss(weights: np.ndarray) -> float:
+        shares = probabilities(evidence, weights)
+        likelihood = np.where(right.any(axis=1), (shares * right).sum(axis=1), 1 - shares.sum(axis=1))
+        shift = weights - PRIOR_WEIGHTS
+        return float(shift @ precision @ shift / 2 - np.log(likelihood.clip(1e-300)).sum())
+
+    weights = PRIOR_WEIGHTS
+    flat = evidence.reshape(-1, len(weights))
+    for _ in range(30):
+        shares = probabilities(evidence, weights)
+        wanted = shares * right / (shares * right).sum(axis=1, keepdims=True).clip(1e-300)
+        means = np.einsum("mk,mke->me", shares, evidence)
+        gradient = (shares - wanted).ravel() @ flat + precision @ (weights - PRIOR_WEIGHTS)
+        step = np.linalg.solve((flat.T * shares.ravel()) @ flat - means.T @ means + precision, gradient)
+        if gradient @ step < 1e-3:
+            break
+        current = loss(weights)
+        weights = next((trial for n in range(20) if loss(trial := weights - step / 2**n) < current), weights)
+    return weights

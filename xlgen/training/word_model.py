@@ -1,0 +1,169 @@
+"""`xlgen align`: from two files of word vectors to a model that translates single words."""
+
+import hashlib
+import logging
+from dataclasses import asdict
+from typing import get_args
+
+import numpy as np
+
+from xlgen.alignment.maps import normalise
+from xlgen.alignment.self_learning import mutual_neighbours, self_learn
+from xlgen.errors import XlgenError
+from xlgen.formats.dictionary import read_dictionary
+from xlgen.formats.model_folder import check_replaceable, save_model
+from xlgen.formats.phrase_lists import read_phrases
+from xlgen.formats.streams import AnyPath, check_output, name_of
+from xlgen.formats.strings import StringTable
+from xlgen.formats.vectors import Vectors, read_vectors, write_vectors
+from xlgen.phrases.word_ranking import PRIOR_WEIGHTS, fit_weights
+from xlgen.phrases.word_translator import KIND
+from xlgen.spaces.neighbours import unit
+from xlgen.training import word_seeds
+from xlgen.training.word_report import MIN_CALIBRATION_WORDS, AlignmentReport
+from xlgen.training.word_seeds import MIN_SEEDS, Seeds, Vocabulary
+from xlgen.training.word_spaces import COMMON_WORDS, MapName, Maps, Sides, SpacePair
+
+_PAIRS_PER_DIMENSION = 4
+
+logger = logging.getLogger("xlgen")
+
+
+def align(
+    source_vectors: AnyPath,
+    target_vectors: AnyPath,
+    dictionary: AnyPath | None = None,
+    *,
+    source: str,
+    target: str,
+    output: AnyPath,
+    method: MapName = "orthogonal",
+    self_learning: bool | None = None,
+    limit: int = 200_000,
+    encoder: str | None = None,
+    aligned_source: AnyPath | None = None,
+    aligned_target: AnyPath | None = None,
+    encoding: str | None = None,
+) -> AlignmentReport:
+    """Map the first `limit` vectors of two files into one space, and save a model that `xlgen.load` opens.
+
+    Unless told, self-learning is used if the dictionary is missing, or too small for the orthogonal method. With
+    `encoder`, the name of a sentence encoder, the two files are word lists. A failed alignment raises an error and
+    writes nothing.
+    """
+    if method not in get_args(MapName) or source == target:
+        raise XlgenError("Name two different languages, and the method orthogonal or matrix.")
+    check_replaceable(output)
+    for aligned in filter(None, [aligned_source, aligned_target]):
+        check_output(aligned, [source_vectors, target_vectors, dictionary])
+    entries = list(dict.fromkeys(read_dictionary(dictionary, encoding, (source, target)))) if dictionary else []
+    files = [_read_space(path, limit, encoder, encoding) for path in (source_vectors, target_vectors)]
+    vocabularies = Vocabulary(files[0].words), Vocabulary(files[1].words)
+    if dictionary:
+        word_seeds.check_dictionary(entries, *vocabularies, name_of(dictionary))
+    spaces = SpacePair(vocabularies, [normalise(file.matrix) for file in files], method)
+    words = [file.words for file in files]
+    del files
+    seeds = _choose_seeds(spaces, entries, self_learning, is_shared=encoder is not None)
+
+    training, learned = seeds.training, seeds.training[:0]
+    if seeds.start is not None:
+        logger.info(f"Self-learning from {len(seeds.start):,} pairs.")
+        learned = self_learn(spaces.source, spaces.target, seeds.start)
+        training = np.vstack([training, word_seeds.without(learned, np.vstack([training, seeds.held_out]))])
+    maps = spaces.fit(np.vstack([training, seeds.held_out]))
+    sides = spaces.mapped(maps)
+    precision, weights = _measure(spaces, spaces.mapped(spaces.fit(training), hubness_from=sides), seeds)
+    report = AlignmentReport(
+        method=method,
+        source_words=len(spaces.source),
+        target_words=len(spaces.target),
+        entries=len(entries),
+        seed_pairs=len(seeds.listed),
+        guessed_pairs=seeds.guessed,
+        learned_pairs=len(learned),
+        held_out=len(np.unique(seeds.held_out[:, 0])),
+        precision=precision,
+    )
+    if report.failed:
+        raise XlgenError(
+            f"The alignment failed, and no model was written.\n{report}\nUse a larger dictionary or vectors trained "
+            "on more similar text, and check that each file lists its most frequent words first."
+        )
+
+    arrays = _model_arrays(spaces, maps, sides, entries)
+    manifest = {"languages": [source, target], "encoder": encoder, "report": asdict(report), "weights": weights}
+    save_model(
+        output, KIND, manifest | {"search_dimensions": spaces.search_dimensions, "digest": _digest(arrays)}, arrays
+    )
+    for path, file_words, matrix, map_ in zip((aligned_source, aligned_target), words, spaces.whole, maps, strict=True):
+        if path:
+            write_vectors(path, file_words, unit(matrix @ map_))
+    return report
+
+
+def _read_space(path: AnyPath, limit: int, encoder: str | None, encoding: str | None) -> Vectors:
+    if encoder is None:
+        return read_vectors(path, limit, encoding)
+    from xlgen.spaces.encoder import encode_words
+
+    words = list(dict.fromkeys(read_phrases(path, encoding=encoding)))[:limit]
+    if len(words) < MIN_SEEDS:
+        raise XlgenError(f"{name_of(path)} lists {len(words)} words. Give the encoder at least {MIN_SEEDS}.")
+    return Vectors(words, encode_words(words, encoder))
+
+
+def _choose_seeds(
+    spaces: SpacePair, entries: list[tuple[str, str]], self_learning: bool | None, is_shared: bool
+) -> Seeds:
+    listed = word_seeds.find_pairs(entries, *spaces.vocabularies)
+    dimensions = max(spaces.source.shape[1], spaces.target.shape[1])
+    if self_learning is None:
+        is_small = spaces.method == "orthogonal" and len(listed) < _PAIRS_PER_DIMENSION * dimensions
+        self_learning = is_small or not entries
+    if not self_learning:
+        seeds = word_seeds.split_seeds(listed, None)
+        if len(seeds.training) < dimensions:
+            raise XlgenError(
+                f"{len(listed):,} seed pairs have vectors, but the {spaces.method} method needs about "
+                f"{dimensions * 5 // 4 + 1:,} for {dimensions} dimensions. Add pairs, or pass --self-learning."
+            )
+        return seeds
+    if is_shared:  # A multilingual encoder puts translations near each other from the start.
+        guessed = mutual_neighbours(spaces.source[:COMMON_WORDS], spaces.target[:COMMON_WORDS])
+    else:
+        guessed = word_seeds.identical_pairs(*spaces.vocabularies)
+    if len(listed) + len(guessed) < MIN_SEEDS:
+        raise XlgenError(
+            f"{len(listed)} seed pairs have vectors and {len(guessed)} words are spelled alike, but self-learning "
+            f"needs {MIN_SEEDS} pairs in all. Give more with --dictionary."
+        )
+    return word_seeds.split_seeds(listed, guessed)
+
+
+def _measure(spaces: SpacePair, trial: Sides, seeds: Seeds) -> tuple[dict[int, float], dict[str, list[float]]]:
+    """P@k on the held-out words, and each direction's weights as calibrated on them."""
+    evidence, right = spaces.judge(*trial, seeds.held_out)
+    precision = {k: float(right[:, :k].any(axis=1).mean()) for k in (1, 5, 10)}
+    forward = backward = PRIOR_WEIGHTS
+    # Guessed pairs would teach that the guess is always right.
+    if len(seeds.listed) and len(right) >= MIN_CALIBRATION_WORDS:
+        forward = fit_weights(evidence, right)
+        backward = fit_weights(*spaces.judge(trial[1], trial[0], seeds.held_out[:, ::-1]))
+    return precision, {"source": forward.tolist(), "target": backward.tolist()}
+
+
+def _model_arrays(spaces: SpacePair, maps: Maps, sides: Sides, entries: list[tuple[str, str]]) -> dict[str, np.ndarray]:
+    arrays: dict[str, np.ndarray] = {}
+    for index, (name, side) in enumerate(zip(("source", "target"), sides, strict=True)):
+        arrays |= {f"{name}.vectors": side.vectors, f"{name}.hubness": side.hubness, f"{name}.map": maps[index]}
+        arrays |= StringTable.pack(side.words, f"{name}.words")
+        arrays |= StringTable.pack(spaces.vocabularies[index].rows, f"{name}.keys")
+        arrays |= StringTable.pack((entry[index] for entry in entries), f"{name}.dictionary")
+    return arrays
+
+
+def _digest(arrays: dict[str, np.ndarray]) -> str:
+    # The hubness changes with any vector, so the large arrays need not be read again.
+    small = (array.tobytes() for name, array in arrays.items() if not name.endswith(".vectors"))
+    return hashlib.sha256(b"".join(small)).hexdigest()
