@@ -5,14 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from xlgen.errors import XlgenError as XlgenError
+    from xlgen.evaluation.accuracy import evaluate as evaluate
     from xlgen.phrases.results import Result as Result
     from xlgen.phrases.results import Translation as Translation
+    from xlgen.tables.export import export as export
+    from xlgen.training.word_model import align as align
 
 # Each name is imported on first use, so that a translation does not pay for the training libraries.
 _HOMES = {
     "Result": "phrases.results",
     "Translation": "phrases.results",
     "XlgenError": "errors",
+    "align": "training.word_model",
+    "evaluate": "evaluation.accuracy",
+    "export": "tables.export",
 }
 __all__ = sorted(_HOMES)
 

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from xlgen.cli import align, evaluate, export, translate
 from xlgen.errors import XlgenError
 
 app = typer.Typer(
@@ -14,6 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(translate.translate)
+app.command()(export.export)
+app.command()(evaluate.evaluate)
+app.command()(align.align)
 
 
 @app.callback()

@@ -1,0 +1,54 @@
+"""The options that several commands share."""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from xlgen.phrases.results import Method
+
+PrintFormat = Literal["text", "tsv", "jsonl"]
+
+
+def language_code(language: str | None) -> str | None:
+    return language and language.strip().lower()
+
+
+Input = Annotated[
+    str | None,
+    Option("--input", "-i", metavar="FILE", help="Phrases, one a line or in a table; - is standard input."),
+]
+Source = Annotated[
+    str | None,
+    Option("--from", metavar="CODE", callback=language_code, help="The source language, if not the model's first."),
+]
+Target = Annotated[
+    str | None,
+    Option("--to", metavar="CODE", callback=language_code, help="The target language, if not the model's other."),
+]
+Model = Annotated[str | None, Option("--model", metavar="DIR", help="A model folder, in place of the bundled model.")]
+Top = Annotated[int, Option("--top", metavar="K", min=1, help="Translations for each phrase.")]
+Threshold = Annotated[
+    float, Option("--threshold", metavar="T", min=0, max=1, help="Withhold translations with a lower confidence.")
+]
+TableThreshold = Annotated[
+    float | None,
+    Option(
+        "--threshold", metavar="T", min=0, max=1, help="Leave out lower confidences. [default: 0, or 0.5 for deepl]"
+    ),
+]
+MethodName = Annotated[
+    Method, Option("--method", help="All the evidence; Dinu and Baroni's composition alone; or word by word.")
+]
+Format = Annotated[PrintFormat, Option("--format", help="How to print the results.")]
+Explain = Annotated[bool, Option("--explain", help="Show what each piece of evidence added to the score.")]
+Glossary = Annotated[str | None, Option("--glossary", metavar="FILE", help="Approved terms, which always win.")]
+Domain = Annotated[
+    str | None, Option("--domain", metavar="PATH", help="Text in the target language whose wording is preferred.")
+]
+Column = Annotated[
+    str | None, Option("--column", metavar="NAME", help="The name or number of the column that holds the phrases.")
+]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252."),
+]
