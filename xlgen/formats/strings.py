@@ -1,7 +1,9 @@
 """Lists of strings as arrays, readable in place: a model opens without parsing its vocabulary."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -36,3 +38,29 @@ class StringTable:
 
     def _bytes(self, index: int) -> bytes:
         return self._text[self._starts[index] : self._starts[index + 1] - 1]
+
+
+class StringMap(Mapping[str, Any]):
+    """A dictionary from strings to small JSON values, each parsed when it is asked for."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._keys = StringTable(arrays, f"{name}.keys")
+        self._values = StringTable(arrays, f"{name}.values")
+
+    @staticmethod
+    def pack(items: Mapping[str, Any], name: str) -> dict[str, np.ndarray]:
+        keys = sorted(items)
+        values = (json.dumps(items[key], ensure_ascii=False, separators=(",", ":")) for key in keys)
+        return StringTable.pack(keys, f"{name}.keys") | StringTable.pack(values, f"{name}.values")
+
+    def __getitem__(self, key: str) -> Any:
+        index = self._keys.find(key)
+        if index < 0:
+            raise KeyError(key)
+        return json.loads(self._values[index])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

@@ -1,0 +1,101 @@
+"""A language's function words, and how they change beside other words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xlgen.languages.tags import ADP, ADV, ALL_CELLS, DET, NUM, TAGS
+
+DATA = Path(__file__).with_name("data")
+DEFINITE, INDEFINITE = "definite", "indefinite"
+
+
+class Marker(NamedTuple):
+    """What a preposition, an article or their contraction says about the noun after it."""
+
+    preposition: str = ""
+    article: str = ""
+    cells: int = ALL_CELLS
+
+
+class Grammar:
+    """Built from the settings of a language file (see `data/it.toml`), which a model keeps in its manifest."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self.settings = settings
+        self.name: str = settings["name"]
+        self.compounds_precede: bool = settings.get("compound_side") == "before"
+        self.genitive: str = settings.get("genitive", "")
+        self.possessive: str = settings.get("possessive", "")
+        self.prepositions: list[str] = settings.get("prepositions", [])
+        self.numbers: list[str] = settings.get("numbers", [])
+        self.degrees: dict[str, str] = settings.get("degrees", {})
+        self.habitual_forms: dict[str, str] = settings.get("habitual_forms", {})
+        self._articles: dict[str, dict[str, list[str]]] = settings.get("articles", {})
+        self._contractions: dict[str, dict[str, str]] = settings.get("contractions", {})
+        self._short_forms: dict[str, dict[str, str]] = settings.get("short_forms", {})
+        self._habits = {word: frozenset(after.split()) for word, after in settings.get("habits", {}).items()}
+
+    @cached_property
+    def markers(self) -> dict[str, Marker]:
+        """Prepositions, articles and contractions, by token."""
+        found = {preposition: Marker(preposition) for preposition in self.prepositions}
+        found |= {short.rstrip("'"): found[word] for word, short in self.habitual_forms.items() if word in found}
+        cells: dict[tuple[str, str, str], int] = defaultdict(int)
+        for kind, by_onset in self._articles.items():
+            for forms in by_onset.values():
+                for cell, article in enumerate(forms):
+                    joined = {p: table[article] for p, table in self._contractions.items() if article in table}
+                    for preposition, form in {"": article, **joined}.items():
+                        cells[form.rstrip("'"), preposition, kind] |= 1 << cell
+        return found | {form: Marker(p, kind, mask) for (form, p, kind), mask in cells.items() if form}
+
+    @cached_property
+    def function_words(self) -> dict[str, set[int]]:
+        """The tags of each closed-class token."""
+        tags = defaultdict(set)
+        for tag, words in self.settings.get("function_words", {}).items():
+            for word in words.split():
+                tags[word].add(TAGS.index(tag))
+        for word, marker in self.markers.items():
+            tags[word].add(DET if marker.article else ADP)
+        for tag, words in ((ADV, self.degrees.values()), (NUM, self.numbers)):
+            for word in words:
+                tags[word].add(tag)
+        return dict(tags)
+
+    @cached_property
+    def closed_words(self) -> frozenset[str]:
+        """Tokens that are never a noun or an adjective, whatever a lexicon says."""
+        return frozenset(self.function_words) - frozenset(self.settings.get("also_open", ()))
+
+    def short_spellings(self, form: str) -> set[str]:
+        """The tokens that `form` may become before another word."""
+        spellings = {*self._short_forms.get(form, {}).values(), self.habitual_forms.get(form, form)}
+        return {spelling.rstrip("'") for spelling in spellings} - {form}
+
+    def before(self, form: str, following: str) -> str:
+        """`form` as it is written before the word `following`: bel, gran, d'."""
+        if form in self._short_forms:
+            return self._short_forms[form].get(self._onset(following), form)
+        if form in self._habits and following.lower() in self._habits[form]:
+            return self.habitual_forms[form]
+        return form
+
+    def introduce(self, preposition: str, article: str, cell: int, following: str) -> list[str]:
+        """The words that open a noun phrase whose noun is in `cell` and whose first word is `following`."""
+        by_onset = self._articles.get(article)
+        form = by_onset.get(self._onset(following), by_onset["default"])[cell] if by_onset else ""
+        if not form:
+            return [self.before(preposition, following)] if preposition else []
+        if not preposition:
+            return [form]
+        contracted = self._contractions.get(preposition, {}).get(form)
+        return [contracted] if contracted else [preposition, form]
+
+    def _onset(self, word: str) -> str:
+        onsets = self.settings.get("onsets", {})
+        return next((name for name, pattern in onsets.items() if re.match(pattern, word.lower())), "default")
