@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xlgen.constructions.cohort import learn_grammar as learn_grammar
+    from xlgen.constructions.evaluation import evaluate_sentences as evaluate_sentences
+    from xlgen.constructions.training import train_sentences as train_sentences
+    from xlgen.constructions.translator import load_sentences as load_sentences
     from xlgen.errors import XlgenError as XlgenError
     from xlgen.evaluation.accuracy import evaluate as evaluate
     from xlgen.phrases.results import Result as Result
@@ -19,6 +23,10 @@ _HOMES = {
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",
     "export": "tables.export",
+    "evaluate_sentences": "constructions.evaluation",
+    "learn_grammar": "constructions.cohort",
+    "load_sentences": "constructions.translator",
+    "train_sentences": "constructions.training",
 }
 __all__ = sorted(_HOMES)
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from xlgen.cli import align, evaluate, export, translate
+from xlgen.cli import align, evaluate, export, sentences, translate
 from xlgen.errors import XlgenError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(translate.translate)
 app.command()(export.export)
 app.command()(evaluate.evaluate)
 app.command()(align.align)
+app.add_typer(sentences.app, name="sentences")
 
 
 @app.callback()
