@@ -5,11 +5,11 @@ import numpy as np
 from xlgen.spaces.neighbours import unit
 
 
-def normalise(vectors: np.ndarray) -> np.ndarray:
+def normalise(vectors: np.ndarray, in_place: bool = False) -> np.ndarray:
     """Unit length, centred, and unit length again, as float32. Shape: (n, d)."""
-    centred = unit(vectors)
+    centred = unit(vectors, in_place)
     centred -= centred.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return unit(centred)
+    return unit(centred, in_place=True)
 
 
 def translation_matrix(source_rows: np.ndarray, target_rows: np.ndarray) -> np.ndarray:

@@ -9,9 +9,10 @@ from xlgen.spaces.neighbours import top_k
 
 CANDIDATES = 30
 EVIDENCE = ("similarity", "hubness", "spelling", "same spelling", "frequency gap", "best similarity", "base")
-# Fitted on held-out dictionary entries for cbow and fastText vectors. A model's own entries move the weights from here.
-PRIOR_WEIGHTS = np.array([40.0, -20.0, 6.0, -2.0, -0.8, -10.0, -3.0])
-_PRIOR_DEVIATIONS = np.array([10.0, 10.0, 3.0, 2.0, 0.5, 10.0, 5.0])
+# Typical of weights fitted on English-Italian dictionaries. Cosines count in units of their spread among candidates.
+_TYPICAL_WEIGHTS = np.array([9.0, -4.5, 6.0, -2.0, -0.6, -3.0, 0.0])
+_IS_COSINE = np.array([True, True, False, False, False, True, False])
+_TYPICAL_LOG_ODDS = 1.5  # that some candidate of the median word is right
 
 
 @dataclass
@@ -62,23 +63,31 @@ def probabilities(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return odds / (odds.sum(axis=1, keepdims=True) + np.exp(-ceiling))
 
 
-def fit_weights(evidence: np.ndarray, right: np.ndarray) -> np.ndarray:
+def prior_weights(evidence: np.ndarray) -> np.ndarray:
+    """Weights for a space with no right answers to learn from, scaled to the evidence for a sample of its words."""
+    spread = max(float(np.ptp(evidence[:, :, 0], axis=1).mean()), 1e-3)
+    weights = np.where(_IS_COSINE, _TYPICAL_WEIGHTS / spread, _TYPICAL_WEIGHTS)
+    weights[-1] = _TYPICAL_LOG_ODDS - np.median(np.logaddexp.reduce(evidence @ weights, axis=1))
+    return weights
+
+
+def fit_weights(evidence: np.ndarray, right: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """The most probable weights, given which candidates are `right` (m, k) and a Gaussian prior, by Fisher scoring."""
-    precision = np.diag(_PRIOR_DEVIATIONS**-2)
+    precision = np.diag((1 + np.abs(prior) / 2) ** -2)
 
     def loss(weights: np.ndarray) -> float:
         shares = probabilities(evidence, weights)
         likelihood = np.where(right.any(axis=1), (shares * right).sum(axis=1), 1 - shares.sum(axis=1))
-        shift = weights - PRIOR_WEIGHTS
+        shift = weights - prior
         return float(shift @ precision @ shift / 2 - np.log(likelihood.clip(1e-300)).sum())
 
-    weights = PRIOR_WEIGHTS
+    weights = prior
     flat = evidence.reshape(-1, len(weights))
     for _ in range(30):
         shares = probabilities(evidence, weights)
         wanted = shares * right / (shares * right).sum(axis=1, keepdims=True).clip(1e-300)
         means = np.einsum("mk,mke->me", shares, evidence)
-        gradient = (shares - wanted).ravel() @ flat + precision @ (weights - PRIOR_WEIGHTS)
+        gradient = (shares - wanted).ravel() @ flat + precision @ (weights - prior)
         step = np.linalg.solve((flat.T * shares.ravel()) @ flat - means.T @ means + precision, gradient)
         if gradient @ step < 1e-3:
             break

@@ -30,6 +30,8 @@ Choice = tuple[str, float, float, dict[str, float] | None]
 
 def word_key(word: str) -> str:
     """The form that a word is looked up by. Vector files join the words of a name with `_`."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
     return " ".join(normalize("NFC", word).casefold().replace("’", "'").replace("_", " ").split()) or word
 
 

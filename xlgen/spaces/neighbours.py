@@ -7,11 +7,11 @@ _MIN_QUERIES_PER_BLOCK = 192  # With fewer, the product waits on memory.
 _MIN_COLUMNS_PER_GROUP = 4
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray, in_place: bool = False) -> np.ndarray:
     """The rows scaled to length 1, as float32. Zero rows stay zero."""
     vectors = np.asarray(vectors, np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(lengths > 0, lengths, np.float32(1))
+    return np.divide(vectors, np.where(lengths > 0, lengths, np.float32(1)), out=vectors if in_place else None)
 
 
 def top_k(

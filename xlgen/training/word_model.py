@@ -16,7 +16,7 @@ from xlgen.formats.phrase_lists import read_phrases
 from xlgen.formats.streams import AnyPath, check_output, name_of
 from xlgen.formats.strings import StringTable
 from xlgen.formats.vectors import Vectors, read_vectors, write_vectors
-from xlgen.phrases.word_ranking import PRIOR_WEIGHTS, fit_weights
+from xlgen.phrases.word_ranking import find_candidates, fit_weights, prior_weights
 from xlgen.phrases.word_translator import KIND
 from xlgen.spaces.neighbours import unit
 from xlgen.training import word_seeds
@@ -25,6 +25,7 @@ from xlgen.training.word_seeds import MIN_SEEDS, Seeds, Vocabulary
 from xlgen.training.word_spaces import COMMON_WORDS, MapName, Maps, Sides, SpacePair
 
 _PAIRS_PER_DIMENSION = 4
+_SAMPLE_WORDS = 200
 
 logger = logging.getLogger("xlgen")
 
@@ -61,9 +62,7 @@ def align(
     vocabularies = Vocabulary(files[0].words), Vocabulary(files[1].words)
     if dictionary:
         word_seeds.check_dictionary(entries, *vocabularies, name_of(dictionary))
-    spaces = SpacePair(vocabularies, [normalise(file.matrix) for file in files], method)
-    words = [file.words for file in files]
-    del files
+    spaces = SpacePair(vocabularies, [normalise(file.matrix, in_place=True) for file in files], method)
     seeds = _choose_seeds(spaces, entries, self_learning, is_shared=encoder is not None)
 
     training, learned = seeds.training, seeds.training[:0]
@@ -96,9 +95,9 @@ def align(
     save_model(
         output, KIND, manifest | {"search_dimensions": spaces.search_dimensions, "digest": _digest(arrays)}, arrays
     )
-    for path, file_words, matrix, map_ in zip((aligned_source, aligned_target), words, spaces.whole, maps, strict=True):
+    for path, file, matrix, map_ in zip((aligned_source, aligned_target), files, spaces.whole, maps, strict=True):
         if path:
-            write_vectors(path, file_words, unit(matrix @ map_))
+            write_vectors(path, file.words, unit(matrix @ map_))
     return report
 
 
@@ -143,14 +142,17 @@ def _choose_seeds(
 
 def _measure(spaces: SpacePair, trial: Sides, seeds: Seeds) -> tuple[dict[int, float], dict[str, list[float]]]:
     """P@k on the held-out words, and each direction's weights as calibrated on them."""
-    evidence, right = spaces.judge(*trial, seeds.held_out)
-    precision = {k: float(right[:, :k].any(axis=1).mean()) for k in (1, 5, 10)}
-    forward = backward = PRIOR_WEIGHTS
-    # Guessed pairs would teach that the guess is always right.
-    if len(seeds.listed) and len(right) >= MIN_CALIBRATION_WORDS:
-        forward = fit_weights(evidence, right)
-        backward = fit_weights(*spaces.judge(trial[1], trial[0], seeds.held_out[:, ::-1]))
-    return precision, {"source": forward.tolist(), "target": backward.tolist()}
+    weights, precision = {}, {}
+    for name, step in ("source", 1), ("target", -1):
+        asked, offered = trial[::step]
+        sample = np.unique(np.linspace(0, min(len(asked.words), COMMON_WORDS) - 1, _SAMPLE_WORDS).astype(int))
+        prior = prior_weights(find_candidates(asked, offered, sample, spaces.search_dimensions)[1])
+        evidence, right = spaces.judge(asked, offered, seeds.held_out[:, ::step])
+        # Guessed pairs would teach that the guess is always right.
+        can_fit = len(seeds.listed) and len(right) >= MIN_CALIBRATION_WORDS
+        weights[name] = (fit_weights(evidence, right, prior) if can_fit else prior).tolist()
+        precision[name] = {k: float(right[:, :k].any(axis=1).mean()) for k in (1, 5, 10)}
+    return precision["source"], weights
 
 
 def _model_arrays(spaces: SpacePair, maps: Maps, sides: Sides, entries: list[tuple[str, str]]) -> dict[str, np.ndarray]:

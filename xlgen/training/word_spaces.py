@@ -38,7 +38,7 @@ class SpacePair:
 
     def mapped(self, maps: Maps, hubness_from: Sides | None = None) -> Sides:
         """Both vocabularies in the shared space. Hubness is slow to find and hardly moves between similar maps."""
-        source, target = unit(self.source @ maps[0]), unit(self.target @ maps[1])
+        source, target = unit(self.source @ maps[0], in_place=True), unit(self.target @ maps[1], in_place=True)
         if hubness_from is None:
             x, z = source[:, : self.search_dimensions], target[:, : self.search_dimensions]
             hubness = quick_hubness(x, z[:COMMON_WORDS]), quick_hubness(z, x[:COMMON_WORDS])

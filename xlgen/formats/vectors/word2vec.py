@@ -35,7 +35,7 @@ def read_rows(head: bytes, stream: BinaryIO, name: str, limit: int | None) -> Ro
         )
     is_binary = header is not None and _is_binary(body, dimensions)
     reader = (_BinaryRows if is_binary else _TextRows)(name, dimensions, limit or sys.maxsize, int(bool(header)))
-    reader.reserve(min(promised or 0, reader.limit, _TRUSTED_NUMBERS // dimensions))
+    reader.reserve(min((promised or 0) + 1, reader.limit, _TRUSTED_NUMBERS // dimensions))
     rest = b""
     for block in _blocks(body, stream):
         rest = reader.take(rest + block, is_last=not block)
