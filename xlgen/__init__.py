@@ -10,19 +10,33 @@ if TYPE_CHECKING:
     from xlgen.constructions.translator import load_sentences as load_sentences
     from xlgen.errors import XlgenError as XlgenError
     from xlgen.evaluation.accuracy import evaluate as evaluate
+    from xlgen.phrases.about import describe_model as describe_model
     from xlgen.phrases.results import Result as Result
     from xlgen.phrases.results import Translation as Translation
+    from xlgen.phrases.translator import Translator as Translator
+    from xlgen.phrases.translator import load as load
+    from xlgen.training.pipeline import train as train
     from xlgen.tables.export import export as export
+    from xlgen.tables.glossary import glossary as glossary
+    from xlgen.tables.terms import find_terms as find_terms
+    from xlgen.tables.terms import frequent_phrases as frequent_phrases
     from xlgen.training.word_model import align as align
 
 # Each name is imported on first use, so that a translation does not pay for the training libraries.
 _HOMES = {
     "Result": "phrases.results",
     "Translation": "phrases.results",
+    "Translator": "phrases.translator",
     "XlgenError": "errors",
+    "describe_model": "phrases.about",
+    "load": "phrases.translator",
+    "train": "training.pipeline",
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",
     "export": "tables.export",
+    "find_terms": "tables.terms",
+    "frequent_phrases": "tables.terms",
+    "glossary": "tables.glossary",
     "evaluate_sentences": "constructions.evaluation",
     "learn_grammar": "constructions.cohort",
     "load_sentences": "constructions.translator",

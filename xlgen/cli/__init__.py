@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from xlgen.cli import align, evaluate, export, sentences, translate
+from xlgen.cli import align, evaluate, export, glossary, sentences, train, translate
 from xlgen.errors import XlgenError
 
 app = typer.Typer(
@@ -17,8 +17,11 @@ app = typer.Typer(
 )
 app.command()(translate.translate)
 app.command()(export.export)
+app.command()(glossary.glossary)
 app.command()(evaluate.evaluate)
+app.command()(train.train)
 app.command()(align.align)
+app.command()(train.info)
 app.add_typer(sentences.app, name="sentences")
 
 

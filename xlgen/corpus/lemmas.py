@@ -10,9 +10,9 @@ from xlgen.corpus.text import Text
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import NAME, PLACEHOLDERS
 from xlgen.languages.tags import ADJ, ADV, ALL_CELLS, CELLS, DET, FEMININE_CELLS, NOUN, PART, PLURAL_CELLS, PROPN, VERB
 
-NAME = 0  # the lexeme that stands for every unlisted name
 _FEWEST_OCCURRENCES = 2
 _OPEN_TAGS = PART + 1
 
@@ -42,7 +42,7 @@ def lemmatise(
     seen: Counter[tuple[str, int]] = Counter()
     for row, tag in zip(*np.nonzero(counts[:, :PART]), strict=True):
         seen[text.words[row], int(tag)] += int(counts[row, tag])
-    lexemes = [Lexeme(NOUN, ("name", "", "", "")), *_merge_participles(listed)]
+    lexemes = [PLACEHOLDERS[NAME], *_merge_participles(listed)]
     lexemes += _discover(seen, _readings(lexemes, grammar), analogy, is_word)
     demanded = _demanded_cells(text, tags, grammar, _readings(lexemes, grammar))
     lexemes = _correct_genders(lexemes, _gender_votes(text, pos, demanded))
@@ -97,14 +97,17 @@ def _readings(lexemes: Sequence[Lexeme], grammar: Grammar) -> Readings:
 def _discover(
     seen: Counter[tuple[str, int]], readings: Readings, analogy: Analogy, is_word: Callable[[str], object]
 ) -> list[Lexeme]:
+    def is_attested(form: str) -> object:
+        return (form, NOUN) in seen or (form, ADJ) in seen or is_word(form)
+
     found, covered = [], set(readings)
     for (word, pos), count in seen.most_common():
         is_real = count >= _FEWEST_OCCURRENCES and (is_word(word) or count >= 5 * _FEWEST_OCCURRENCES)
         if (word, pos) in covered or pos in (VERB, ADV) or not is_real or not word.replace("-", "").isalpha():
             continue
-        analyses = analogy.analyse(word, lambda form: (form, pos) in seen or is_word(form))  # noqa: B023
+        analyses = analogy.analyse(word, is_attested)
         lexeme = next((found.lexeme for found in analyses if found.lexeme.pos == pos), None)
-        if lexeme and len(word) > 2 and (lexeme.lemma, pos) not in covered:
+        if lexeme and len(word) > 2 and (lexeme.lemma, pos) not in covered and is_attested(lexeme.lemma):
             found.append(lexeme._replace(weight=0.0))
             covered.update((form, pos) for form in lexeme.forms)
     return found

@@ -55,6 +55,14 @@ class ModelFolder(Mapping[str, np.ndarray]):
             if not file.is_file() or file.stat().st_size != size:
                 raise XlgenError(f"{file} is missing or damaged: {size} bytes were expected. {_REMEDY}")
 
+    def direction(self, source: str | None, target: str | None) -> tuple[str, str]:
+        """The model's two languages in the order asked for. One that is left out is the other."""
+        first, second = self.manifest["languages"]
+        for pair in ((first, second), (second, first)):
+            if all(asked is None or asked.lower() == own for asked, own in zip((source, target), pair, strict=True)):
+                return pair
+        raise XlgenError(f"{self.path} translates between {first} and {second}. Choose those in --from and --to.")
+
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self:
             raise KeyError(name)

@@ -33,8 +33,19 @@ class StringTable:
     def find(self, string: str) -> int:
         """The index of `string`, or -1."""
         wanted = string.encode(errors="replace")
-        index = bisect_left(range(len(self)), wanted, key=self._bytes)
+        index = self._first_from(wanted)
         return index if index < len(self) and self._bytes(index) == wanted else -1
+
+    def starting_with(self, prefix: str) -> list[str]:
+        wanted = prefix.encode(errors="replace")
+        first = self._first_from(wanted)
+        if first == len(self) or not self._bytes(first).startswith(wanted):
+            return []
+        end = self._first_from(wanted + b"\xff")
+        return self._text[self._starts[first] : self._starts[end] - 1].decode().split("\n")
+
+    def _first_from(self, wanted: bytes) -> int:
+        return bisect_left(range(len(self)), wanted, key=self._bytes)
 
     def _bytes(self, index: int) -> bytes:
         return self._text[self._starts[index] : self._starts[index + 1] - 1]

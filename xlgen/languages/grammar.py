@@ -96,6 +96,19 @@ class Grammar:
         contracted = self._contractions.get(preposition, {}).get(form)
         return [contracted] if contracted else [preposition, form]
 
+    def ordinal_digits(self, token: str) -> str:
+        """The number in the likes of `21st`, or else nothing."""
+        digits = token.rstrip(self.settings.get("ordinal_letters", ""))
+        return digits if digits != token and digits.isdecimal() else ""
+
+    def ordinal(self, digits: str) -> str:
+        endings = self.settings.get("ordinals", {})
+        return digits + next((ending for pattern, ending in endings.items() if re.search(pattern, digits)), ".")
+
+    def agree_numeral(self, numeral: str, cell: int) -> str:
+        feminine = self.settings.get("feminine_ordinals", {}) if cell & 2 else {}
+        return numeral[:-1] + feminine.get(numeral[-1], numeral[-1])
+
     def _onset(self, word: str) -> str:
         onsets = self.settings.get("onsets", {})
         return next((name for name, pattern in onsets.items() if re.match(pattern, word.lower())), "default")

@@ -22,6 +22,7 @@ from xlgen.spaces.neighbours import top_k
 
 KIND = "words"
 _BATCH_SIZE = 1024
+_MAX_TOP = 100
 _MIN_PROBABILITY = 1e-6
 
 # A translation's text, confidence, probability and evidence.
@@ -48,15 +49,11 @@ class WordTranslator:
     ) -> None:
         if domain is not None:
             raise XlgenError(f"{folder.path} translates single words, and cannot use --domain. Try --glossary.")
-        first, second = folder.manifest["languages"]
-        is_forward = source in (None, first) and target in (None, second)
-        if not is_forward and not (source in (None, second) and target in (None, first)):
-            raise XlgenError(f"{folder.path} translates between {first} and {second}. Choose those in --from and --to.")
-        self.source, self.target = (first, second) if is_forward else (second, first)
+        self.source, self.target = folder.direction(source, target)
         if isinstance(glossary, str | os.PathLike):
             glossary = read_dictionary(glossary, languages=(self.source, self.target))
         self._folder, self._glossary = folder, list(glossary or ())
-        names = ("source", "target") if is_forward else ("target", "source")
+        names = ("source", "target") if self.source == folder.manifest["languages"][0] else ("target", "source")
         self._from, self._to = (
             Side(list(StringTable(folder, f"{name}.words")), folder[f"{name}.vectors"], folder[f"{name}.hubness"])
             for name in names
@@ -90,8 +87,8 @@ class WordTranslator:
         explain: bool = False,
     ) -> Iterator[Result]:
         """`best` weighs all the evidence; `word` ranks by CSLS and `paper` by cosine, and both give the cosine."""
-        if method not in get_args(Method) or top < 1 or isinstance(phrases, str):
-            raise XlgenError("Pass a list of phrases, a `top` of at least 1, and the method best, paper or word.")
+        if method not in get_args(Method) or not 1 <= top <= _MAX_TOP or isinstance(phrases, str):
+            raise XlgenError(f"Pass a list of phrases, a top from 1 to {_MAX_TOP}, and the method best, paper or word.")
         remaining = iter(phrases)
         while batch := list(islice(remaining, _BATCH_SIZE)):
             keys = [word_key(phrase) for phrase in batch]

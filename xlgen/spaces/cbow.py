@@ -1,5 +1,6 @@
 """cbow vectors for words and observed phrases, trained together by gensim (Dinu and Baroni 2014, section 4)."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -27,7 +28,6 @@ class CbowSettings:
     negative: int
     sample: float
     epochs: int
-    workers: int
     seed: int
 
 
@@ -59,7 +59,7 @@ def train_cbow(units: Units, settings: CbowSettings, scratch: Path, advance: Cal
             sample=settings.sample,
             alpha=0.05,  # word2vec's own default for cbow
             min_count=1,
-            workers=settings.workers,
+            workers=os.cpu_count() or 1,
             seed=settings.seed,
         )
         keys = [name.strip() for name in names[:-1]]

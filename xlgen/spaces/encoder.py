@@ -1,6 +1,7 @@
 """Word vectors from a Hugging Face sentence encoder."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -8,12 +9,16 @@ from xlgen.errors import XlgenError
 from xlgen.spaces.neighbours import unit
 
 
+def check_encoder() -> None:
+    if find_spec("sentence_transformers") is None:
+        raise XlgenError('An encoder needs the optional extra. In a clone, run: pip install ".[encoder]"')
+
+
 def encode_words(words: Sequence[str], model_name: str) -> np.ndarray:
     """One unit vector for each word, from the encoder of that name or in that folder."""
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError:
-        raise XlgenError('An encoder needs the optional extra. In a clone, run: pip install ".[encoder]"') from None
+    check_encoder()
+    from sentence_transformers import SentenceTransformer
+
     try:
         model = SentenceTransformer(model_name, device="cpu")
     except OSError as error:

@@ -52,6 +52,7 @@ def align(
     `encoder`, the name of a sentence encoder, the two files are word lists. A failed alignment raises an error and
     writes nothing.
     """
+    source, target = source.lower(), target.lower()
     if method not in get_args(MapName) or source == target:
         raise XlgenError("Name two different languages, and the method orthogonal or matrix.")
     check_replaceable(output)

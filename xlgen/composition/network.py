@@ -1,0 +1,48 @@
+"""A linear map with one hidden layer beside it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Network(NamedTuple):
+    """y = x L + relu(x H + b) O + c. Shapes: L (inputs, outputs), H (inputs, width), O (width, outputs)."""
+
+    linear: np.ndarray
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    output: np.ndarray
+    output_bias: np.ndarray
+
+    @classmethod
+    def start(cls, linear: np.ndarray, width: int, random: np.random.Generator) -> "Network":
+        """A network that computes `x @ linear` until it is trained."""
+        inputs, outputs = linear.shape
+        hidden = random.normal(0, inputs**-0.5, (inputs, width))
+        parts = (linear, hidden, np.zeros(width), np.zeros((width, outputs)), np.zeros(outputs))
+        return cls(*(part.astype(np.float32) for part in parts))
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Network":
+        return cls(*(arrays[f"{name}.{part}"].astype(np.float32, copy=False) for part in cls._fields))
+
+    def pack(self, name: str, dtype: type = np.float32) -> dict[str, np.ndarray]:
+        return {f"{name}.{field}": part.astype(dtype) for field, part in zip(self._fields, self, strict=True)}
+
+    def activate(self, inputs: np.ndarray) -> np.ndarray:
+        activations = inputs @ self.hidden
+        activations += self.hidden_bias
+        return np.maximum(activations, 0, out=activations)
+
+    def __call__(self, inputs: np.ndarray, activations: np.ndarray | None = None) -> np.ndarray:
+        outputs = (self.activate(inputs) if activations is None else activations) @ self.output
+        outputs += inputs @ self.linear
+        outputs += self.output_bias
+        return outputs
+
+    def gradient(self, inputs: np.ndarray, activations: np.ndarray, errors: np.ndarray) -> "Network":
+        """The loss's derivative by each parameter, given its derivative by the outputs, `errors` (n, outputs)."""
+        inner = errors @ self.output.T if errors.shape[1] > 1 else errors * self.output.T
+        inner *= activations > 0
+        return Network(inputs.T @ errors, inputs.T @ inner, inner.sum(axis=0), activations.T @ errors, errors.sum(axis=0))

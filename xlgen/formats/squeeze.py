@@ -1,0 +1,24 @@
+"""Counts and vectors in one byte a number."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+STEPS = 14  # bytes hold log(1 + count) in steps of 1/14, up to 80 million
+
+
+def squeeze(counts: ArrayLike) -> np.ndarray:
+    return np.rint(STEPS * np.log1p(counts)).clip(0, 255).astype(np.uint8)
+
+
+def log_counts(squeezed: np.ndarray) -> np.ndarray:
+    """log(1 + count)."""
+    return squeezed * np.float32(1 / STEPS)
+
+
+COUNTS = np.expm1(log_counts(np.arange(256, dtype=np.uint8)))
+
+
+def squeeze_directions(vectors: np.ndarray) -> np.ndarray:
+    """int8 rows that point the same way. Their lengths are lost."""
+    peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
+    return np.rint(vectors * (127 / peaks)).astype(np.int8)

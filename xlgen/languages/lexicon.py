@@ -1,0 +1,119 @@
+"""A model's lexicon for one language: from a spelling to its readings, and from an entry to its forms."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.formats.squeeze import COUNTS, squeeze
+from xlgen.formats.strings import StringMap, StringTable
+from xlgen.languages.analogy import Analogy
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN
+from xlgen.languages.word_list import WordList
+
+# The first entries stand in for words that have none: a name, and a noun or an adjective that was guessed.
+NAME, UNLISTED_NOUN, UNLISTED_ADJECTIVE = range(3)
+PLACEHOLDERS = [Lexeme(pos, ("?", "?", "", ""), 0.0) for pos in (NOUN, NOUN, ADJ)]
+IS_TERM, IS_UNLISTED = 1, 2  # bits of `traits`: it has several words; no lexicon lists it
+DEGREES = ("", "more", "most", "very")
+
+
+class Sense(NamedTuple):
+    """One way to read a spelling: `bigger` is the entry `big` with the degree `more`. `count` is an estimate."""
+
+    entry: int
+    cells: int
+    degree: str
+    count: float
+
+
+class Lexicon:
+    """`pos`, `cells` (those that have a form), `counts` (squeezed) and `plural_shares` (of 255) are by entry."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._arrays, self._name = arrays, name
+        self.pos, self.cells = arrays[f"{name}.pos"], arrays[f"{name}.cells"]
+        self.traits = arrays[f"{name}.traits"]
+        self.counts, self.plural_shares = arrays[f"{name}.counts"], arrays[f"{name}.plural_shares"]
+
+    @staticmethod
+    def pack(
+        lexemes: Sequence[Lexeme],
+        senses: Mapping[str, Sequence[Sense]],
+        verb_counts: Mapping[str, float],
+        graded: Iterable[tuple[int, str, int]],
+        name: str,
+    ) -> dict[str, np.ndarray]:
+        """`graded` has (plain entry, degree, entry) for the likes of big, more, bigger."""
+        spellings = sorted(senses)
+        rows = [sense for spelling in spellings for sense in senses[spelling]]
+        arrays = {
+            "pos": np.array([lexeme.pos for lexeme in lexemes], np.uint8),
+            "cells": np.array([sum(1 << c for c, form in enumerate(x.forms) if form) for x in lexemes], np.uint8),
+            "traits": np.array([IS_TERM * (" " in x.lemma) + IS_UNLISTED * (x.weight == 0) for x in lexemes], np.uint8),
+            "sense_starts": np.cumsum([0, *(len(senses[spelling]) for spelling in spellings)], dtype=np.uint32),
+            "sense_keys": np.array([s.entry << 6 | DEGREES.index(s.degree) << 4 | s.cells for s in rows], np.uint32),
+            "sense_counts": squeeze([10 * sense.count for sense in rows]),
+            "verb_counts": squeeze([verb_counts.get(spelling, 0) for spelling in spellings]),
+            "graded": np.array([(a, DEGREES.index(degree), b) for a, degree, b in graded], np.uint32).reshape(-1, 3),
+            **StringTable.pack(spellings, "spellings"),
+            **StringTable.pack((_abbreviate(lexeme.forms) for lexeme in lexemes), "forms"),
+        }
+        return {f"{name}.{key}": array for key, array in arrays.items()}
+
+    def __len__(self) -> int:
+        return len(self.pos)
+
+    @cached_property
+    def spellings(self) -> StringTable:
+        """In lower case, with one space between the tokens of a term."""
+        return StringTable(self._arrays, f"{self._name}.spellings")
+
+    @cached_property
+    def word_list(self) -> WordList:
+        return WordList(self._arrays, f"{self._name}.words")
+
+    @cached_property
+    def analogy(self) -> Analogy:
+        return Analogy(StringMap(self._arrays, f"{self._name}.endings"))
+
+    @cached_property
+    def graded(self) -> dict[tuple[int, str], int]:
+        return {(plain, DEGREES[degree]): entry for plain, degree, entry in self._arrays[f"{self._name}.graded"].tolist()}
+
+    def senses(self, spelling: int) -> list[Sense]:
+        """The senses of the nth spelling."""
+        starts, keys, counts, _ = self._sense_table
+        return [
+            Sense(keys[row] >> 6, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 3], _COUNTS[counts[row]] / 10)
+            for row in range(starts[spelling], starts[spelling + 1])
+        ]
+
+    def verb_count(self, spelling: int) -> float:
+        """How often the nth spelling is a verb."""
+        return _COUNTS[self._sense_table[3][spelling]]
+
+    def forms(self, entry: int) -> tuple[str, ...]:
+        stem, *endings = self._forms[entry].split("|")
+        return tuple("" if ending == "-" else stem + ending for ending in endings) + ("",) * (4 - len(endings))
+
+    @cached_property
+    def _forms(self) -> StringTable:
+        return StringTable(self._arrays, f"{self._name}.forms")
+
+    @cached_property
+    def _sense_table(self) -> list[memoryview]:
+        names = ("sense_starts", "sense_keys", "sense_counts", "verb_counts")
+        return [self._arrays[f"{self._name}.{name}"].data for name in names]
+
+
+_COUNTS: list[float] = COUNTS.tolist()
+
+
+def _abbreviate(forms: Sequence[str]) -> str:
+    stem = os.path.commonprefix([form for form in forms if form])
+    last = max(cell for cell, form in enumerate(forms) if form)
+    return "|".join([stem, *(form[len(stem) :] if form else "-" for form in forms[: last + 1])])

@@ -1,0 +1,40 @@
+"""Every word that is known to exist, with its frequency, to check guesses against. Only checksums are kept."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+UNLISTED, NOMINAL, OTHER = range(3)  # what the lexicon says: nothing; a noun or an adjective; another kind of word
+_STEPS = 7
+
+
+class Attested(NamedTuple):
+    zipf: float
+    kind: int
+
+
+def zipf(frequency: float) -> float:
+    """log10 of the occurrences in a thousand million words, and 0 for a word never seen."""
+    return float(np.log10(max(frequency * 1e9, 1)))
+
+
+class WordList:
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._checksums, self._facts = arrays[f"{name}.checksums"], arrays[f"{name}.facts"]
+
+    @staticmethod
+    def pack(words: Mapping[str, Attested], name: str) -> dict[str, np.ndarray]:
+        checksums = np.array([crc32(word.encode()) for word in words], np.uint32)
+        facts = np.array([round(word.zipf * _STEPS) << 2 | word.kind for word in words.values()], np.uint8)
+        order = np.argsort(checksums, kind="stable")
+        return {f"{name}.checksums": checksums[order], f"{name}.facts": facts[order]}
+
+    def get(self, word: str) -> Attested | None:
+        checksum = np.uint32(crc32(word.encode(errors="replace")))
+        index = self._checksums.searchsorted(checksum)
+        if index == len(self._checksums) or self._checksums[index] != checksum:
+            return None
+        facts = int(self._facts[index])
+        return Attested((facts >> 2) / _STEPS, facts & 3)

@@ -1,0 +1,179 @@
+"""The default method: parse, score candidates in context, search, inflect, and estimate the chance of being right."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from xlgen.languages.tokens import key_of
+from xlgen.phrases.domain import Domain
+from xlgen.phrases.features import EVIDENCE, LINK_FEATURES, SUMMED, WORD_FEATURES
+from xlgen.phrases.model import Direction
+from xlgen.phrases.options import context_free_options, find_options
+from xlgen.phrases.parser import Forest, Parser
+from xlgen.phrases.ragged import log_softmax, runs
+from xlgen.phrases.results import Result, Translation
+from xlgen.phrases.search import INSIDE, LINK, ROW, SLOT, Beam, Hypotheses, Search
+from xlgen.phrases.surface import Alignment, Forms, Rendered, Renderer
+from xlgen.phrases.words import ATOM, Reading, Refusal, Word
+
+# Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
+_ALWAYS_WRITTEN = np.log(0.04)
+_LINK_FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
+_SUMMED_ROWS = [_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)]
+
+
+@dataclass
+class Ranking:
+    """Distinct translations, grouped by phrase and best first. `rows` index `hypotheses`."""
+
+    phrases: list[int]
+    rendered: list[Rendered]
+    shares: np.ndarray
+    rows: np.ndarray
+    hypotheses: Hypotheses
+
+
+class BestMethod:
+    def __init__(self, direction: Direction, beam: Beam = Beam()) -> None:  # noqa: B008
+        self.direction, self.beam = direction, beam
+        self.parser, self.renderer = Parser(direction), Renderer(direction.target)
+        self.domain: Domain | None = None
+
+    def translate(self, phrases: Sequence[str], top: int, explain: bool) -> list[Result]:
+        forest, refusals = self.parser.parse(phrases)
+        found: list[list[Translation]] = [[] for _ in phrases]
+        if forest is not None:
+            search = self.search(forest)
+            ranking = self.rank(search, top)
+            logits = self.direction.calibrator(self.confidence_features(search, ranking))[:, 0]
+            confidences = forest.noun_phrase_chances[ranking.phrases] / (1 + np.exp(-logits.clip(-9, 5)))
+            rows = zip(ranking.phrases, ranking.rendered, confidences.round(4).tolist(), ranking.shares.tolist(), strict=True)
+            for at, (phrase, (text, adjective, noun, alignment), confidence, share) in enumerate(rows):
+                own = found[phrase]
+                if len(own) < top:
+                    confidence = min(confidence, own[-1].confidence) if own else confidence
+                    row = ranking.rows[at]
+                    words = forest.trees[ranking.hypotheses.parses[row]][0]
+                    if len(words) != phrases[phrase].count(" ") + 1:
+                        alignment = _by_spaces(alignment, words, phrases[phrase])
+                    evidence = self._explain(search, ranking.hypotheses, row) if explain else None
+                    own.append(Translation(text, adjective, noun, confidence, share, alignment, evidence))
+        return [
+            Result(phrase, refusals[index].status, (), refusals[index].reason)
+            if index in refusals
+            else Result(phrase, "ok", tuple(own))
+            if own
+            else Result(phrase, "unknown-word", (), "no translation is known for one of these words in this role")
+            for index, (phrase, own) in enumerate(zip(phrases, found, strict=True))
+        ]
+
+    def word_probabilities(self, word: str, least: float) -> dict[str, float]:
+        """p(target lemma | `word`) out of context, under each of the lemma's spellings."""
+        found = self.parser.reader.read(word) if word else ()
+        shares: dict[str, float] = defaultdict(float)
+        for part in () if isinstance(found, Refusal) else found:
+            total = sum(reading.count for reading in part.readings)
+            if self.parser.reader.kinds[part.kind].numeral:
+                shares[key_of(part.text)] = 1
+            for reading in part.readings:
+                for forms, chance in self._translations_of(reading):
+                    spellings = {token for form in forms for token in key_of(form).split()}
+                    for spelling in spellings.union(*map(self.direction.target.grammar.short_spellings, spellings)):
+                        shares[spelling] += chance * reading.count / total
+        return {spelling: min(max(share, least), 1.0) for spelling, share in shares.items()}
+
+    def _translations_of(self, reading: Reading) -> list[tuple[Forms, float]]:
+        if reading.guesses:
+            return [(guess.lexeme.forms, 1 / len(reading.guesses)) for guess in reading.guesses]
+        entries, chances = context_free_options(reading.entry, self.direction)
+        return [(self.renderer.forms(entry), chance) for entry, chance in zip(entries, chances, strict=True)]
+
+    def search(self, forest: Forest) -> Search:
+        options = find_options(forest, self.direction)
+        chances = options.chances(self.direction, self.domain.word_bonuses if self.domain else None)
+        return Search(forest, options, chances, self.direction, self.beam)
+
+    def rank(self, search: Search, top: int) -> Ranking:
+        hypotheses = search.run()
+        phrases = search.forest.phrases[hypotheses.parses]
+        if not len(phrases):
+            return Ranking([], [], np.empty(0), np.empty(0, np.intp), hypotheses)
+        scores = hypotheses.scores
+        if self.domain:
+            scores = scores + self.domain.phrase_bonuses([found.text for found in self.write(search, hypotheses)])
+        shares = log_softmax(scores, phrases)[0]
+        order = np.lexsort((-shares, phrases))
+        starts, run = runs(phrases)
+        ranks = np.arange(len(order)) - starts[run]
+        is_main = (shares[order] >= _ALWAYS_WRITTEN) | (ranks == 0)
+        is_written = is_main | (ranks < 3 * (top - 1))
+        rows = order[is_written]
+        merged: dict[tuple[int, str], list] = {}
+        columns = (phrases[rows].tolist(), np.exp(shares[rows]).tolist(), rows.tolist(), is_main[is_written].tolist())
+        for found, phrase, share, row, adds in zip(self.write(search, hypotheses[rows]), *columns, strict=True):
+            earlier = merged.setdefault((phrase, found.text), [phrase, 0.0, row, found])
+            if adds or earlier[2] == row:
+                earlier[1] -= share
+        phrases, negated, rows, rendered = zip(*sorted(merged.values()), strict=True)
+        return Ranking(list(phrases), list(rendered), np.minimum(-np.array(negated), 1), np.array(rows), hypotheses)
+
+    def write(self, search: Search, hypotheses: Hypotheses) -> list[Rendered]:
+        forest, options, forms_of = search.forest, search.options, self.renderer.forms
+        choices, nodes = hypotheses.choices, _node_rows(forest, hypotheses)
+        entries = options.entries[nodes, choices[:, :, SLOT]].tolist()
+        links = (choices[:, :, LINK] ^ -choices[:, :, INSIDE]).tolist()
+        has_guess = forest.nodes["is_guessed"][nodes].any(axis=1).tolist()
+        written = []
+        for at, parse in enumerate(hypotheses.parses.tolist()):
+            words, shape = forest.trees[parse]
+            size = len(shape.nodes)
+            forms = [forms_of(entry) for entry in entries[at][:size]]
+            if has_guess[at]:
+                guesses = (options.guesses.get(cell) for cell in zip(nodes[at], choices[at, :, SLOT], strict=True))
+                forms = [guess.lexeme.forms if guess else own for own, guess in zip(forms, guesses, strict=False)]
+            written.append(self.renderer.render(words, shape, entries[at], forms, tuple(links[at][:size])))
+        return written
+
+    def confidence_features(self, search: Search, ranking: Ranking) -> np.ndarray:
+        """`CONFIDENCE_FEATURES`. Shape: (translations, features)."""
+        hypotheses = ranking.hypotheses[ranking.rows]
+        sizes = search.forest.sizes[hypotheses.parses]
+        steps = np.zeros((max(len(search.features), 1), len(_SUMMED_ROWS), len(sizes)), np.float32)
+        for step, features in enumerate(search.features):
+            steps[step] = features[_SUMMED_ROWS][:, hypotheses.choices[:, step, ROW]] * (sizes > step)
+        words_chance, *sums = steps.sum(axis=0)
+        shares = ranking.shares
+        columns = [np.log(shares + 1e-9), np.log(1.01 - shares), words_chance, steps[:, 0].min(axis=0), sizes - 1]
+        return np.array([*columns, *sums, np.ones(len(sizes))], np.float32).T
+
+    def _explain(self, search: Search, hypotheses: Hypotheses, row: int) -> dict[str, float]:
+        """By how much the score, a log of odds, would fall if each piece of evidence had nothing to say."""
+        parse = hypotheses.parses[row]
+        choices = hypotheses.choices[row, : search.forest.sizes[parse]]
+        nodes = search.forest.firsts[parse] + np.arange(len(choices))
+        by_word = search.options.features[:, nodes, choices[:, SLOT]].T
+        by_link = np.array([search.features[step][:, choice[ROW]] for step, choice in enumerate(choices)])
+
+        def score(without: str | None) -> float:
+            kept = ([f.evidence != without for f in features] for features in (WORD_FEATURES, LINK_FEATURES))
+            scorers = (self.direction.word_scorer, self.direction.link_scorer)
+            return sum(float(s(x * np.array(k)).sum()) for s, x, k in zip(scorers, (by_word, by_link), kept, strict=True))
+
+        return {evidence: round(score(None) - score(evidence), 2) for evidence in EVIDENCE}
+
+
+def _node_rows(forest: Forest, hypotheses: Hypotheses) -> np.ndarray:
+    """Each hypothesis's nodes; a shorter one repeats its last."""
+    steps = np.minimum(np.arange(hypotheses.choices.shape[1]), forest.sizes[hypotheses.parses][:, None] - 1)
+    return forest.firsts[hypotheses.parses][:, None] + steps
+
+
+def _by_spaces(alignment: Alignment, words: Sequence[Word], phrase: str) -> Alignment:
+    """Renumber the source side from words (`dell`, `acqua`, `black hole`) to what lies between spaces."""
+    places = [at for at, piece in enumerate(phrase.split()) for _ in re.findall(ATOM, piece)]
+    ends = [0, *accumulate(word.size for word in words)]
+    return tuple(sorted({(at, target) for word, target in alignment for at in places[ends[word] : ends[word + 1]]}))

@@ -1,0 +1,83 @@
+"""Translations of words that the model has no entry for."""
+
+from collections.abc import Sequence
+from math import log1p
+from typing import NamedTuple
+
+from xlgen.formats.squeeze import STEPS
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.word_list import NOMINAL, OTHER
+from xlgen.phrases.features import COLUMN, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
+from xlgen.phrases.model import Direction
+
+_MOST_GUESSES = 4
+_SHORTEST_WORD = 5
+_LEAST_ANALYSIS = 0.08
+_LEAST_CHECKED, _LEAST_UNCHECKED = 0.01, 0.1
+_LOAN_GAP = 1.3  # in Zipf units: how much rarer a loan may be in the language that borrowed it
+
+
+class Guess(NamedTuple):
+    """A candidate made on the spot. It is scored on its `evidence` (see `STORED`) unless its `chance` is set."""
+
+    lexeme: Lexeme
+    evidence: bytes = bytes(len(STORED))
+    chance: float | None = None
+    entry: int | None = None
+
+
+class Guessed(NamedTuple):
+    pos: int
+    cells: int
+    probability: float
+    guesses: Sequence[Guess]
+
+
+def guess_word(word: str, direction: Direction) -> list[Guessed]:
+    """Spell `word` as the target language would. Nothing is guessed unless one side is a known word."""
+    words = direction.source.lexicon.word_list
+    attested = words.get(word)
+    if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
+        return []
+    found: dict[int, Guessed] = {}
+    for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
+        if lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS:
+            is_listed = attested is not None and attested.kind == NOMINAL
+            if guesses := _guess_lemma(lexeme, is_listed, direction):
+                found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
+    return list(found.values())
+
+
+def as_name(spelling: str) -> Guessed:
+    """A capitalised word that nothing is known of is more often than not a name, which stays as it is."""
+    return Guessed(NOUN, 0b0101, 1.0, [Guess(Lexeme(NOUN, (spelling, spelling, "", "")), chance=0.4)])
+
+
+def _guess_lemma(source: Lexeme, is_listed: bool, direction: Direction) -> list[Guess]:
+    from rapidfuzz.distance.Levenshtein import normalized_similarity
+
+    lexicon, lemma = direction.target.lexicon, source.lemma
+    own = direction.source.lexicon.word_list.get(lemma)
+    spellings = dict(direction.speller.spell(lemma, source.pos))
+    likeliest = next(iter(spellings), lemma)
+    ranked = []
+    for spelling, chance in ({lemma: 0.0} | spellings).items():
+        if not spelling or (chance < _LEAST_CHECKED and spelling != lemma):
+            continue
+        lexeme = lexicon.analogy.inflect(spelling, source.pos, lexicon.word_list.get)
+        forms = [lemma] if spelling == lemma else lexeme.cells_by_form().keys() - source.cells_by_form().keys()
+        seen = [found for form in forms if (found := lexicon.word_list.get(form))]
+        zipf = max((found.zipf for found in seen if found.kind != OTHER), default=0.0)
+        if spelling == lemma:
+            is_credible = own is not None and zipf > max(own.zipf - _LOAN_GAP, 0) and (is_listed or chance > 0.3)
+        else:
+            # A misspelling (enviroment) may be in the word list, but what it maps to is not.
+            is_credible = zipf > 0 and (own is not None or chance >= _LEAST_UNCHECKED)
+        if is_credible or (is_listed and chance >= _LEAST_UNCHECKED):
+            evidence = bytearray(len(STORED))
+            evidence[COLUMN["spelling_chance"]] = round(STEPS * log1p(1000 * chance))
+            evidence[COLUMN["spelling_likeness"]] = round(STEPS_PER_LIKENESS * normalized_similarity(likeliest, spelling))
+            evidence[COLUMN["target_zipf"]] = round(STEPS_PER_ZIPF * zipf)
+            ranked.append((is_credible, chance, Guess(lexeme, bytes(evidence))))
+    return [guess for *_, guess in sorted(ranked, key=lambda row: row[:2], reverse=True)[:_MOST_GUESSES]]

@@ -1,0 +1,34 @@
+"""Operations on runs: rows of one array that belong together and lie side by side."""
+
+import numpy as np
+
+
+def expand(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For the ranges [start, start + size), each member's range and the member itself."""
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) + (starts - (sizes.cumsum() - sizes))[owners]
+
+
+def runs(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of equal values starts, and the run of each row."""
+    is_first = np.ones(len(groups), np.bool_)
+    is_first[1:] = groups[1:] != groups[:-1]
+    return is_first.nonzero()[0], is_first.cumsum() - 1
+
+
+def log_softmax(scores: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each score's log share of its run, and the log of the run's total, by row."""
+    starts, run = runs(groups)
+    peaks = np.maximum.reduceat(scores, starts)
+    totals = (peaks + np.log(np.add.reduceat(np.exp(scores - peaks[run]), starts)))[run]
+    return scores - totals, totals
+
+
+def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> np.ndarray:
+    """The rows within `margin` of their run's best, `most` a run at most, best first within it."""
+    starts, run = runs(groups)
+    gaps = np.maximum.reduceat(scores, starts)[run] - scores
+    kept = (gaps <= margin).nonzero()[0]
+    kept = kept[(run[kept] * (margin + 1.0) + gaps[kept]).argsort(kind="stable")]
+    starts, run = runs(run[kept])
+    return kept[np.arange(len(kept)) - starts[run] < most]

@@ -1,0 +1,132 @@
+"""A training run's settings, from a TOML file."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from xlgen.errors import XlgenError
+from xlgen.languages.grammar import DATA
+from xlgen.phrases.features import EVIDENCE
+from xlgen.training.resources import read_toml
+
+Section = TypeVar("Section")
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "paper": {"dimensions": 300, "window": 5, "negative": 10, "sample": 1e-5, "paper_nouns": 20000, "paper_adjectives": 20000},
+}
+_CHOICES = {"space": ("cbow",), "alignment": ("matrix", "orthogonal"), "preset": tuple(PRESETS), "without": EVIDENCE}
+
+
+@dataclass
+class Side:
+    """`parallel` files are part of the corpus too, and pair up line by line with the other side's."""
+
+    language: str
+    corpus: list[Path] = field(default_factory=list)
+    parallel: list[Path] = field(default_factory=list)
+    grammar: Path = Path()
+    lexicon: Path = Path()
+
+
+@dataclass
+class Config:
+    """docs/training.md describes each setting."""
+
+    source: Side
+    target: Side
+    dictionary: list[Path]
+    references: list[Path] = field(default_factory=list)
+    space: str = "cbow"
+    alignment: str = "matrix"
+    preset: str = "default"
+    seed_size: int = 5000
+    dimensions: int = 200
+    window: int = 5
+    negative: int = 5
+    sample: float = 5e-5
+    epochs: int = 6
+    min_count: int = 3
+    max_words: int = 300_000
+    phrases: int = 50_000
+    encoder: str = ""
+    wordfreq: bool = True
+    without: list[str] = field(default_factory=list)
+    paper_nouns: int = 10_000
+    paper_adjectives: int = 7_000
+    rare_words: int = 16_000
+    context_words: int = 28_000
+    context_dimensions: int = 96
+    pairs: int = 950_000
+    seed: int = 1
+    sources: list[str] = field(default_factory=list)
+    licence: str = ""
+
+    def describe(self) -> dict[str, Any]:
+        """The settings as JSON values. Files go by their names alone, so that a model tells nothing of the machine."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: plain(item) for key, item in value.items() if key not in ("sources", "licence")}
+            return [plain(item) for item in value] if isinstance(value, list) else getattr(value, "name", value)
+
+        return plain(asdict(self))
+
+
+def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] | None = None, **changes: Any) -> Config:
+    """A relative path is looked for in `data_dir`, and then in the config's folder. `changes` override the file."""
+    file = Path(path)
+    if data_dir is not None and not Path(data_dir).is_dir():
+        raise XlgenError(f"{data_dir} is not a folder. Give --data-dir the folder that holds the training text.")
+    reader = _Reader(file, [Path(folder) for folder in (data_dir, file.parent) if folder is not None])
+    settings = read_toml(file) | changes
+    config = reader.section(Config, PRESETS.get(str(settings.get("preset")), {}) | settings, "")
+    for side in (config.source, config.target):
+        side.language = side.language.lower()
+        if not side.corpus and not side.parallel:
+            raise XlgenError(f"{file}: {side.language} has no text. List its files under `corpus`.")
+        for name, default in (("grammar", f"{side.language}.toml"), ("lexicon", f"{side.language}.lexicon.tsv.xz")):
+            if getattr(side, name) == Path():
+                if not side.language.isalpha() or not (DATA / default).exists():
+                    raise XlgenError(f"{file}: xlgen has no {name} for {side.language!r}. Name a file under `{name}`.")
+                setattr(side, name, DATA / default)
+    if config.source.language == config.target.language:
+        raise XlgenError(f"{file}: source and target are both {config.source.language!r}. Change one `language`.")
+    if len(config.source.parallel) != len(config.target.parallel):
+        raise XlgenError(f"{file}: source and target must list equally many `parallel` files.")
+    return config
+
+
+@dataclass
+class _Reader:
+    file: Path
+    folders: list[Path]
+
+    def section(self, kind: type[Section], settings: Mapping[str, Any], prefix: str) -> Section:
+        types = {item.name: item.type for item in fields(kind)}  # type: ignore[arg-type]
+        for name in settings.keys() - types.keys():
+            near = "".join(f" Did you mean `{match}`?" for match in get_close_matches(name, types, 1))
+            raise XlgenError(f"{self.file}: there is no setting `{prefix}{name}`.{near}")
+        for name in ("source", "target", "dictionary", "language"):
+            if name in types and not settings.get(name):
+                raise XlgenError(f"{self.file}: `{prefix}{name}` is missing. docs/training.md shows a whole config.")
+        return kind(**{name: self._value(prefix + name, types[name], value) for name, value in settings.items()})
+
+    def _value(self, name: str, kind: Any, value: Any) -> Any:
+        if getattr(kind, "__origin__", None) is list:
+            return [self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])]
+        expected = {Side: dict, Path: str | Path, float: int | float}.get(kind, kind)
+        if not isinstance(value, expected) or (kind in (int, float) and value <= 0 and name not in ("seed", "sample")):
+            wanted = {Side: "a table", Path: "a file name", str: "a string", bool: "true or false", int: "a whole number above 0"}
+            raise XlgenError(f"{self.file}: `{name}` is {value!r}, but must be {wanted.get(kind, 'a number')}.")
+        if name in _CHOICES and value not in _CHOICES[name]:
+            raise XlgenError(f"{self.file}: `{name}` is {value!r}. Choose from: {', '.join(_CHOICES[name])}.")
+        if kind is Path:
+            found = next((folder / value for folder in self.folders if (folder / value).is_file()), None)
+            if found is None:
+                places = " or ".join(map(str, self.folders))
+                raise XlgenError(f"{self.file}: `{name}` names {value}, which is not in {places}. Check --data-dir.")
+            return found
+        return self.section(Side, value, f"{name}.") if kind is Side else value

@@ -1,0 +1,136 @@
+"""Fitting one direction's three scorers to references: words first, then links, then the confidence."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from xlgen.composition.network import Network
+from xlgen.formats.references import Reference
+from xlgen.formats.squeeze import log_counts
+from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
+from xlgen.languages.tags import ADJ
+from xlgen.languages.tokens import key_of
+from xlgen.phrases.best import BestMethod
+from xlgen.phrases.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, WORD_FEATURES
+from xlgen.phrases.model import Direction
+from xlgen.phrases.options import find_options, word_features
+from xlgen.phrases.parser import Forest
+from xlgen.phrases.ragged import log_softmax, prune
+from xlgen.phrases.search import ROW, Beam
+from xlgen.phrases.surface import Rendered
+from xlgen.training.candidates import Candidates
+from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
+
+KEPT_CANDIDATES = 12
+_TRAINING_BEAM = Beam(9.0, 30)
+_LINK_ROUNDS = 2
+
+References = Mapping[str, Sequence[Reference]]
+
+
+@dataclass
+class Fitter:
+    """`arrays` is the model so far; each step adds its scorer to it."""
+
+    arrays: dict[str, np.ndarray]
+    manifest: Mapping[str, Any]
+    codes: Sequence[str]
+    references: References
+    without: Collection[str]
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.name = "-".join(self.codes)
+        for part, features in (("word_scorer", WORD_FEATURES), ("link_scorer", LINK_FEATURES), ("calibrator", CONFIDENCE_FEATURES)):
+            self._keep(part, prior_scorer(features, self.without))
+
+    def fit_words(self) -> None:
+        method, forest, expected = self._parse()
+        if forest is None:
+            return
+        options = find_options(forest, method.direction)
+        is_judged = np.array([any(reference.target for reference in own) for own in expected])[forest.phrases[forest.parses]]
+        is_allowed = options.is_allowed & (is_judged | (forest.nodes["parent"] < 0))[:, None]
+        nodes, slots = np.nonzero(is_allowed)
+        keys = [[key_of(reference.target or reference.noun or "") for reference in own] for own in expected]
+        is_right = np.zeros(len(nodes), np.bool_)
+        for row, (node, slot) in enumerate(zip(nodes.tolist(), slots.tolist(), strict=True)):
+            guess, parse = options.guesses.get((node, slot)), forest.parses[node]
+            forms = guess.lexeme.forms if guess else method.renderer.forms(int(options.entries[node, slot]))
+            is_whole = forest.sizes[parse] == 1
+            spellings = {key_of(form) for form in forms if form}
+            spellings |= {short for form in spellings for short in method.direction.target.grammar.short_spellings(form)}
+            is_right[row] = any(
+                form == key if is_whole else f" {form} " in f" {key} " for form in spellings for key in keys[forest.phrases[parse]]
+            )
+        choices = Choices.or_none(options.features[:, nodes, slots].T, nodes, is_right, np.exp(forest.chances[forest.parses[nodes]]))
+        self._keep("word_scorer", fit_scorer(choices, WORD_FEATURES, self.without, 16, 6.0, self.seed))
+
+    def prune_candidates(self, candidates: Candidates) -> Candidates:
+        """The candidates worth their bytes. The dictionary's are spared longer, since context may call for them."""
+        direction = Direction(self.arrays, self.manifest, *self.codes)
+        sources, targets, evidence = candidates.sources, candidates.targets[:, None], candidates.evidence[:, None]
+        is_adjective = direction.source.lexicon.pos[sources] == ADJ
+        best = np.full(len(sources), -np.inf)
+        for noun_link, adjective_link in ((ROOT, ADJECTIVE_AFTER), (ROOT + 1, ADJECTIVE_BEFORE), (BARE, ADJECTIVE_BEFORE)):
+            features = word_features(direction, sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence)
+            scores = direction.word_scorer(features[:, :, 0].T)[:, 0].astype(np.float64)
+            shares, totals = log_softmax(scores, sources)
+            best = np.maximum(best, shares - np.logaddexp(0, -totals))
+        best += 1.0 * (candidates.evidence[:, COLUMN["dictionary_chance"]] > 50)
+        rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
+        is_first = np.append(True, np.diff(sources[rows]) != 0)
+        # A common word is asked for more often and in more senses, so it keeps less likely candidates.
+        floor = -2.3 - 0.4 * log_counts(direction.source.lexicon.counts[sources[rows]]) - 0.3 * log_counts(candidates.source_facts[sources[rows], 0])
+        return candidates[rows[is_first | (best[rows] > floor)]]
+
+    def fit_links(self) -> None:
+        for _ in range(_LINK_ROUNDS):
+            method, forest, expected = self._parse(_TRAINING_BEAM)
+            if forest is None:
+                return
+            search = method.search(forest)
+            hypotheses = search.run()
+            phrases = forest.phrases[hypotheses.parses]
+            is_right = _judge(method.write(search, hypotheses), phrases.tolist(), expected)
+            hypotheses = hypotheses[kept := np.isin(phrases, phrases[is_right])]
+            if not kept.any():
+                return
+            firsts = np.cumsum([0, *(features.shape[1] for features in search.features)])
+            owners, steps = np.nonzero(np.arange(hypotheses.choices.shape[1]) < forest.sizes[hypotheses.parses][:, None])
+            used, columns = np.unique(firsts[steps] + hypotheses.choices[owners, steps, ROW], return_inverse=True)
+            features = np.hstack(search.features).T[used]
+            members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
+            offsets = hypotheses.scores - members @ method.direction.link_scorer(features)[:, 0]
+            choices = Choices(features, members, offsets, phrases[kept], is_right[kept], np.ones(len(offsets)))
+            self._keep("link_scorer", fit_scorer(choices, LINK_FEATURES, self.without, 16, 6.0, self.seed))
+
+    def fit_confidence(self) -> None:
+        method, forest, expected = self._parse()
+        if forest is None:
+            return
+        search = method.search(forest)
+        ranking = method.rank(search, top=2)
+        # A reference that gives the noun alone is easier to meet than a whole phrase, and would inflate the confidence.
+        rows = np.flatnonzero([any(reference.target for reference in expected[phrase]) for phrase in ranking.phrases])
+        if len(rows):
+            is_right = _judge(ranking.rendered, ranking.phrases, expected)[rows]
+            choices = Choices.or_none(method.confidence_features(search, ranking)[rows], rows, is_right, np.ones(len(rows)))
+            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), 4, 6.0, self.seed))
+
+    def _parse(self, beam: Beam = Beam()) -> tuple[BestMethod, Forest | None, list[Sequence[Reference]]]:  # noqa: B008
+        method = BestMethod(Direction(self.arrays, self.manifest, *self.codes), beam)
+        return method, method.parser.parse(list(self.references))[0], list(self.references.values())
+
+    def _keep(self, part: str, network: Network) -> None:
+        self.arrays |= network.pack(f"{self.name}.{part}")
+
+
+def _judge(rendered: Sequence[Rendered], phrases: Sequence[int], expected: Sequence[Sequence[Reference]]) -> np.ndarray:
+    texts = [{(reference.target or "").lower() for reference in own} for own in expected]
+    nouns = [{reference.noun.lower() for reference in own if reference.noun and not reference.target} for own in expected]
+    verdicts = (found.text.lower() in texts[at] or (found.noun or "").lower() in nouns[at] for found, at in zip(rendered, phrases, strict=True))
+    return np.fromiter(verdicts, np.bool_)

@@ -1,0 +1,227 @@
+"""Choosing and numbering the lexemes that a model holds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.corpus.corpus import Corpus
+from xlgen.corpus.text import Text
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import NAME, PLACEHOLDERS
+from xlgen.languages.speller import Speller
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.tokens import key_of
+from xlgen.languages.word_list import zipf
+from xlgen.training.resources import Resources
+
+_FEWEST_OCCURRENCES = 4
+_LEAST_SPELLING_CHANCE = 0.05
+_LEAST_LOAN_FREQUENCY = 1e-7
+_LOAN_SHARE = 0.04  # a word may be a loan if the other language uses it this often, relative to its own
+
+
+class Translatable(NamedTuple):
+    """A dictionary row. A part of speech is None where the dictionary gives none."""
+
+    words: tuple[str, str]
+    pos: tuple[int | None, int | None]
+    weight: float
+
+
+@dataclass
+class Inventory:
+    """Nouns and adjectives by falling frequency, then other words. `renumbering` takes the corpus's lexemes here."""
+
+    lexemes: list[Lexeme]
+    counts: np.ndarray
+    zipfs: np.ndarray
+    renumbering: np.ndarray
+
+    @cached_property
+    def pos(self) -> np.ndarray:
+        return np.array([lexeme.pos for lexeme in self.lexemes], np.uint8)
+
+    def entries_of(self, corpus: Corpus) -> np.ndarray:
+        """For each token, its index here or -1."""
+        return np.append(self.renumbering, np.int32(-1))[corpus.lemmas.entries]
+
+
+class Finder:
+    """Finds the lexemes that a dictionary's word stands for: by lemma if it is one, or else by any form."""
+
+    def __init__(self, lexemes: Sequence[Lexeme]) -> None:
+        self.lexemes = list(lexemes)
+        self._by_form: dict[str, list[int]] = defaultdict(list)
+        for index in range(NAME + 1, len(lexemes)):
+            self._register(index)
+
+    def add(self, lexeme: Lexeme) -> int:
+        self.lexemes.append(lexeme)
+        self._register(len(self.lexemes) - 1)
+        return len(self.lexemes) - 1
+
+    def find(self, word: str, pos: int | None = None) -> list[int]:
+        found = [i for i in self._by_form.get(word.lower(), ()) if pos in (None, self.lexemes[i].pos)]
+        return [i for i in found if self.lexemes[i].lemma == word] or found
+
+    def _register(self, index: int) -> None:
+        for form in self.lexemes[index].cells_by_form():
+            self._by_form[form].append(index)
+
+
+def match_dictionary(rows: Iterable[Translatable], finders: Sequence[Finder]) -> dict[tuple[int, int], float]:
+    weights: dict[tuple[int, int], float] = defaultdict(float)
+    for row in rows:
+        sources, targets = (finder.find(*word) for finder, *word in zip(finders, row.words, row.pos, strict=True))
+        pairs = [(source, target) for source in sources for target in targets]
+        alike = [(s, t) for s, t in pairs if finders[0].lexemes[s].pos == finders[1].lexemes[t].pos]
+        for pair in alike or pairs:
+            weights[pair] = max(weights[pair], row.weight)
+    return weights
+
+
+def take_inventories(
+    resources: Sequence[Resources], corpora: Sequence[Corpus], dictionary: Sequence[Translatable], max_rare_words: int
+) -> tuple[list[Inventory], list[Speller]]:
+    """Both languages' inventories, and the speller out of each. A rare word enters if there is a way to translate it."""
+    finders = [Finder(corpus.lemmas.lexemes) for corpus in corpora]
+    for side, (finder, language) in enumerate(zip(finders, resources, strict=True)):
+        _add_unlisted(finder, language, ((row.words[side], row.pos[side]) for row in dictionary))
+    pairs = np.array(list(match_dictionary(dictionary, finders))).reshape(-1, 2)
+    spellers = [_learn_speller(pairs, finders), _learn_speller(pairs[:, ::-1], finders[::-1])]
+    statistics = [_statistics(*side) for side in zip(finders, corpora, resources, strict=True)]
+    wanted = [
+        _frequent(finder.lexemes, counts) | _rare(finder.lexemes, pairs[:, side], counts, zipfs, max_rare_words)
+        for side, (finder, (counts, zipfs)) in enumerate(zip(finders, statistics, strict=True))
+    ]
+    sources = [[finder.lexemes[index] for index in sorted(chosen)] for finder, chosen in zip(finders, wanted, strict=True)]
+    for side, other in ((0, 1), (1, 0)):
+        wanted[other] |= _translations(pairs[:, [side, other]], wanted[side], wanted[other], statistics[other][1])
+    for side, other in ((0, 1), (1, 0)):
+        for lexeme in sources[side]:
+            wanted[other] |= _look_alikes(lexeme, spellers[side], resources[side], resources[other], finders[other])
+    return [_number(*side) for side in zip(finders, corpora, resources, wanted, strict=True)], spellers
+
+
+def is_spellable(lexeme: Lexeme) -> bool:
+    return lexeme.pos in (NOUN, ADJ) and lexeme.lemma.isalpha() and (lexeme.lemma.islower() or lexeme.pos == ADJ)
+
+
+def _add_unlisted(finder: Finder, language: Resources, words: Iterable[tuple[str, int | None]]) -> None:
+    for word, pos in words:
+        if finder.find(word) or word.lower() in language.grammar.function_words or not word[0].isalpha():
+            continue
+        analyses = language.analogy.analyse(word.lower(), language.frequencies.get)
+        guessed = next((found.lexeme for found in analyses if pos in (None, found.lexeme.pos)), None)
+        finder.add(guessed if guessed and " " not in word else Lexeme(pos or NOUN, (word, "", "", "")))
+
+
+def _learn_speller(pairs: np.ndarray, finders: Sequence[Finder]) -> Speller:
+    lexemes = ((finders[0].lexemes[source], finders[1].lexemes[target]) for source, target in pairs.tolist())
+    return Speller.learn(
+        (source.lemma.lower(), target.lemma.lower(), source.pos)
+        for source, target in lexemes
+        if source.pos == target.pos and is_spellable(source) and is_spellable(target)
+    )
+
+
+def _statistics(finder: Finder, corpus: Corpus, language: Resources) -> tuple[np.ndarray, np.ndarray]:
+    """Each lexeme's count in the corpus, and its Zipf frequency in general use, with homographs sharing a form's."""
+    counts = np.bincount(corpus.lemmas.entries + 1, minlength=len(finder.lexemes) + 1)[1:]
+    term_counts = _count_terms(finder.lexemes, corpus.text)
+    counts[list(term_counts)] = list(term_counts.values())
+    claims: dict[str, Counter[int]] = defaultdict(Counter)
+    for index, lexeme in enumerate(finder.lexemes):
+        forms = lexeme.cells_by_form()
+        for form in forms:
+            claims[form][index] = (counts[index] + 1) / len(forms)
+    frequencies = np.zeros(len(counts)) if language.frequencies else counts / len(corpus.tags)
+    frequencies[list(term_counts)] = np.array(list(term_counts.values())) / len(corpus.tags)
+    for form, claimants in claims.items():
+        for index, claim in claimants.items():
+            frequencies[index] += language.frequencies.get(form, 0) * claim / claimants.total()
+    return counts, np.array([zipf(frequency) for frequency in frequencies])
+
+
+def _count_terms(lexemes: Sequence[Lexeme], text: Text) -> Counter[int]:
+    """How often each lexeme of several words occurs."""
+    numbers: dict[str, int] = {}
+    lowered = np.array([numbers.setdefault(word, len(numbers)) for word in text.words], np.int32)[text.ids]
+    terms: dict[tuple[int, ...], int] = {}
+    for index, lexeme in enumerate(lexemes):
+        for form in lexeme.cells_by_form() if " " in lexeme.lemma else ():
+            terms[tuple(numbers.get(word, -1) for word in key_of(form).split())] = index
+    terms = {words: index for words, index in terms.items() if min(words) >= 0 and len(words) > 1}
+    is_opening = np.zeros(1 << 24, np.bool_)  # a hash of the first two words
+    is_opening[[(words[0] * 4099 + words[1]) % len(is_opening) for words in terms]] = True
+    starts = np.flatnonzero(is_opening[(lowered[:-1] * np.int32(4099) + lowered[1:]) & (len(is_opening) - 1)])
+    counts: Counter[int] = Counter()
+    for length in {len(words) for words in terms}:
+        windows = lowered.take(starts[:, None] + np.arange(length), mode="clip").tolist()
+        counts.update(terms[words] for words in map(tuple, windows) if words in terms)
+    return counts
+
+
+def _frequent(lexemes: Sequence[Lexeme], counts: np.ndarray) -> set[int]:
+    """A hyphenated word that no lexicon lists is translated from its parts."""
+    found = np.flatnonzero(counts >= _FEWEST_OCCURRENCES).tolist()
+    return {index for index in found if lexemes[index].weight > 0 or "-" not in lexemes[index].lemma}
+
+
+def _rare(lexemes: Sequence[Lexeme], listed: np.ndarray, counts: np.ndarray, zipfs: np.ndarray, limit: int) -> set[int]:
+    """The dictionary's words, as many as fit: those in general use first."""
+    rare = [index for index in np.unique(listed).tolist() if counts[index] < _FEWEST_OCCURRENCES]
+
+    def merit(index: int) -> float:
+        lexeme = lexemes[index]
+        is_term = " " in lexeme.lemma and lexeme.lemma.islower()
+        return zipfs[index] + counts[index] + 1.2 * is_term - 1.5 * (lexeme.pos > ADJ)
+
+    return set(sorted(rare, key=merit, reverse=True)[:limit])
+
+
+def _translations(pairs: np.ndarray, sources: set[int], targets: set[int], zipfs: np.ndarray) -> set[int]:
+    """The dictionary's commonest translation of each source that has none among `targets`."""
+    served = {source for source, target in pairs.tolist() if target in targets}
+    by_frequency = pairs[np.argsort(zipfs[pairs[:, 1]], kind="stable")].tolist()
+    return set({source: target for source, target in by_frequency if source in sources and source not in served}.values())
+
+
+def _look_alikes(lexeme: Lexeme, speller: Speller, own: Resources, other: Resources, finder: Finder) -> set[int]:
+    """The other language's lexemes that are spelled as `lexeme` would be there. Attested new ones are added."""
+    if not is_spellable(lexeme):
+        return set()
+    lemma = lexeme.lemma.lower()
+    borrowed, native = other.frequencies.get(lemma, 0), own.frequencies.get(lemma, 0)
+    is_loan = lexeme.weight > 0 and native > borrowed > max(_LOAN_SHARE * native, _LEAST_LOAN_FREQUENCY)
+    spellings = [s for s, chance in speller.spell(lemma, lexeme.pos) if chance >= _LEAST_SPELLING_CHANCE and s != lemma]
+    found = set()
+    for spelling in spellings + [lemma] * is_loan:
+        found.update(known := finder.find(spelling, lexeme.pos))
+        if known or len(spelling) < (4 if spelling == lemma else 7) or spelling in other.grammar.function_words:
+            continue
+        guessed = other.analogy.inflect(spelling, lexeme.pos, other.frequencies.get)
+        if spelling == lemma:
+            guessed, is_attested = Lexeme(NOUN, (lemma, lemma, "", "")), lexeme.pos == NOUN and not finder.find(lemma)
+        else:
+            unclaimed = (form for form in guessed.forms if not finder.find(form))
+            is_attested = any(other.frequencies.get(form, 0) > own.frequencies.get(form, 0) for form in unclaimed)
+        if is_attested:
+            found.add(finder.add(guessed._replace(weight=0.0)))
+    return found
+
+
+def _number(finder: Finder, corpus: Corpus, language: Resources, wanted: set[int]) -> Inventory:
+    counts, zipfs = _statistics(finder, corpus, language)
+    lexemes = finder.lexemes
+    order = sorted(wanted - {NAME}, key=lambda index: (lexemes[index].pos > ADJ, -counts[index], -zipfs[index], index))
+    renumbering = np.full(len(lexemes), -1, np.int32)
+    renumbering[order] = np.arange(len(order)) + len(PLACEHOLDERS)
+    renumbering[NAME] = NAME
+    padding = np.zeros(len(PLACEHOLDERS), np.int64)
+    chosen = [*PLACEHOLDERS, *(lexemes[index] for index in order)]
+    return Inventory(chosen, np.append(padding, counts[order]), np.append(padding, zipfs[order]), renumbering)

@@ -1,0 +1,168 @@
+"""One language's part of a model: its lexicon, word list and counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xlgen.corpus.corpus import Corpus
+from xlgen.corpus.lemmas import spellings_of
+from xlgen.formats.squeeze import squeeze
+from xlgen.formats.strings import StringMap
+from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon, Sense
+from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, LINKS, PREPOSITION
+from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS, VERB
+from xlgen.languages.tokens import key_of
+from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED, Attested, WordList, zipf
+from xlgen.phrases.ragged import prune
+from xlgen.phrases.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pack_facts, pair_keys
+from xlgen.training.inventory import Finder, Inventory
+from xlgen.training.resources import Resources
+
+_PROFILED_COUNT = 15
+_LEAST_LISTED_FREQUENCY = 1.5e-8
+
+
+@dataclass
+class Edges:
+    """The distinct (head, modifier, link) of a corpus, and their counts."""
+
+    heads: np.ndarray
+    modifiers: np.ndarray
+    links: np.ndarray
+    counts: np.ndarray
+
+
+@dataclass
+class Counted:
+    """All that later stages need of a corpus. `form_counts` is by (entry, spelling)."""
+
+    edges: Edges
+    form_counts: Counter[tuple[int, str]]
+    verb_counts: Counter[str]
+    entry_counts: np.ndarray
+    plural_counts: np.ndarray
+    description: dict[str, Any]
+
+
+def count_corpus(corpus: Corpus, inventory: Inventory, language: Resources) -> Counted:
+    text, entries, size = corpus.text, inventory.entries_of(corpus), len(inventory.lexemes)
+    heads, modifiers = corpus.attachments.edges()
+    known = (entries[heads] >= 0) & (entries[modifiers] >= 0)
+    keys = (entries[heads].astype(np.int64) * size + entries[modifiers]) * LINKS + corpus.attachments.links[modifiers]
+    keys, counts = np.unique(keys[known], return_counts=True)
+    edges = Edges(keys // LINKS // size, keys // LINKS % size, keys % LINKS, counts)
+
+    keys, counts = np.unique(entries[entries > NAME].astype(np.int64) << 32 | text.ids[entries > NAME], return_counts=True)
+    form_counts: Counter[tuple[int, str]] = Counter()
+    for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
+        form_counts[key >> 32, text.words[key & 0xFFFFFFFF]] += count
+    verb_counts: Counter[str] = Counter()
+    for word, count in zip(text.words, np.bincount(text.ids[corpus.tags == VERB]).tolist(), strict=False):
+        verb_counts[word] += count
+    entry_counts = inventory.counts.copy()
+    entry_counts[NAME] = (entries == NAME).sum()
+    is_plural = corpus.lemmas.cells & ~np.uint8(PLURAL_CELLS) == 0
+    plural_counts = np.bincount(entries[is_plural & (entries > NAME)], minlength=size)
+    grammar = {**language.grammar.settings, "habits": _habits(corpus, language)}
+    description = {"tokens": len(entries), "entries": size, "grammar": grammar}
+    return Counted(edges, form_counts, verb_counts, entry_counts, plural_counts, description)
+
+
+def language_arrays(
+    language: Resources, inventory: Inventory, counted: Counted, plain_shares: np.ndarray, most_pairs: int
+) -> dict[str, np.ndarray]:
+    """`plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own."""
+    code, lexemes = language.code, inventory.lexemes
+    senses: dict[str, list[Sense]] = defaultdict(list)
+    finder, graded = Finder(lexemes), []
+    for entry, lexeme in enumerate(lexemes[len(PLACEHOLDERS) :], len(PLACEHOLDERS)):
+        bases = finder.find(lexeme.graded_from[0], ADJ)[:1] if lexeme.graded_from else []
+        degree = lexeme.graded_from[1] if lexeme.graded_from else ""
+        graded += [(base, degree, entry) for base in bases if degree != "very"]
+        spellings = spellings_of(lexeme, language.grammar) if lexeme.pos <= ADJ else {lexeme.lemma.lower(): 1}
+        for form, cells in spellings.items():
+            # A form that the tagger always gave to another lexeme still gets some of its own lexeme's weight.
+            spread = counted.entry_counts[entry] * (1 / len(spellings) if " " in form else 0.03)
+            count = counted.form_counts[entry, form] + spread + 0.2 + 0.3 * min(lexeme.weight, 1)
+            share = plain_shares[entry] if bases else 1
+            senses[key_of(form)].append(Sense(entry, cells, "", count * share))
+            senses[key_of(form)] += [Sense(base, cells, degree, count * (1 - share)) for base in bases]
+    kept = {form: [sense for sense in own if sense.count >= 0.1] for form, own in senses.items()}
+    return {
+        **Lexicon.pack(lexemes, {form: own for form, own in kept.items() if own}, counted.verb_counts, graded, code),
+        f"{code}.counts": squeeze(counted.entry_counts),
+        f"{code}.plural_shares": np.rint(255 * (counted.plural_counts + 0.6) / (counted.entry_counts + 2)).astype(np.uint8),
+        **WordList.pack(_word_list(language, senses), f"{code}.words"),
+        **StringMap.pack(language.analogy.table, f"{code}.endings"),
+        **_usage_arrays(counted, inventory, code, most_pairs),
+    }
+
+
+def link_totals(edges: Edges) -> np.ndarray:
+    return np.bincount(edges.links, edges.counts, LINKS)
+
+
+def link_classes(edges: Edges) -> np.ndarray:
+    return np.minimum(np.argsort(np.argsort(-link_totals(edges), kind="stable")), LINK_CLASSES - 1)
+
+
+def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs: int) -> dict[str, np.ndarray]:
+    edges, totals, classes = counted.edges, link_totals(counted.edges), link_classes(counted.edges)
+    nouns, adjectives = (counted.entry_counts[inventory.pos == pos].sum() + 1 for pos in (NOUN, ADJ))
+    shares = (totals + 1) / np.bincount(classes, totals + 1)[classes]
+    links = [classes, shares, totals, (totals + 0.1) / np.where(IS_ADJECTIVE, adjectives, nouns), (totals + 0.1) / nouns]
+    profiled = len(PLACEHOLDERS) + int(((inventory.counts >= _PROFILED_COUNT) & (inventory.pos <= ADJ)).sum())
+    profiles = np.zeros((2, profiled + 1, LINK_CLASSES))
+    for profile, entries in zip(profiles, (edges.modifiers, edges.heads), strict=True):
+        np.add.at(profile, (np.minimum(entries, profiled), classes[edges.links]), edges.counts)
+        profile[profiled] = 0
+
+    rows = np.flatnonzero(np.maximum(edges.heads, edges.modifiers) < PAIRED_ENTRIES)
+    keys = pair_keys(edges.heads[rows], edges.modifiers[rows])
+    best = prune(np.log(edges.counts[rows]), keys, 4.0, LINKS_PER_PAIR) if len(rows) else rows
+    rows, keys = rows[best], keys[best]
+    # Where not all fit, the pairs seen once go first: those with a preposition, and then those of rare words.
+    worth = np.where(IS_ADJECTIVE, 3, np.where(IS_BARE | (PREPOSITION == 0), 2, 0.9))[edges.links[rows]]
+    rarest = np.minimum(*(counted.entry_counts[entries[rows]] for entries in (edges.heads, edges.modifiers)))
+    is_named = np.minimum(edges.heads[rows], edges.modifiers[rows]) == NAME
+    merit = (edges.counts[rows] * worth + np.log1p(rarest) / 4) * ~is_named
+    kept = np.sort(np.argsort(-merit, kind="stable")[: min(most_pairs, int((~is_named).sum()))])
+    facts = pack_facts(classes[edges.links[rows[kept]]], edges.counts[rows[kept]])
+    return {
+        f"{code}.links": np.array(links, np.float32),
+        f"{code}.profiles": squeeze(profiles),
+        f"{code}.pair_keys": np.append(keys[kept], np.uint32(0xFFFFFFFF)),  # so that a search never runs off the end
+        f"{code}.pair_facts": np.append(facts, np.uint8(0)),
+    }
+
+
+def _word_list(language: Resources, senses: Mapping[str, object]) -> dict[str, Attested]:
+    kinds = {word: UNLISTED for word, share in language.frequencies.items() if share > _LEAST_LISTED_FREQUENCY and word.isalpha()}
+    for lexeme in sorted(language.lexemes, key=lambda lexeme: lexeme.pos in (NOUN, ADJ)):
+        kinds |= dict.fromkeys(filter(str.isalpha, lexeme.cells_by_form()), OTHER if lexeme.pos in (VERB, ADV) else NOMINAL)
+    kinds |= {form: NOMINAL for form in senses if form not in kinds and form.isalpha()}
+    return {word: Attested(zipf(language.frequencies.get(word, 0)), kind) for word, kind in kinds.items()}
+
+
+def _habits(corpus: Corpus, language: Resources) -> dict[str, str]:
+    """The words before which a short form prevails (gran parte, d'acqua), in every file that shows either form."""
+    text, found = corpus.text, {}
+    for word, short in language.grammar.habitual_forms.items():
+        is_form = np.array([(own == short.rstrip("'")) - (own == word) for own in text.words], np.int8)
+        positions = np.flatnonzero(is_form[text.ids])
+        is_short = is_form[text.ids[positions]] > 0
+        tallies: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(text.file_ends), 2)))
+        keys = (text.ids[positions + 1] * np.int64(len(text.file_ends)) + text.file_ends.searchsorted(positions, "right")) * 2 + is_short
+        for key, count in zip(*np.unique(keys, return_counts=True), strict=True):
+            tallies[text.words[key // 2 // len(text.file_ends)]][key // 2 % len(text.file_ends), key % 2] += count
+        found[word] = " ".join(
+            sorted(
+                following
+                for following, counts in tallies.items()
+                if counts[0, 1] >= 3 and (counts[:, 1] + 1 >= counts[:, 0]).all() and counts[0, 1] > 1.5 * counts[0, 0]
+            )
+        )
+    return found

@@ -1,0 +1,127 @@
+"""From a config to a model folder, stage by stage."""
+
+import os
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
+from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+from xlgen.composition.contextual import ROLES
+from xlgen.corpus.word_links import ROUNDS
+from xlgen.formats.model_folder import check_replaceable, save_model
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.phrases.model import KIND
+from xlgen.spaces.cbow import CbowSettings
+from xlgen.training import stages
+from xlgen.training.bilingual import link_parallel_text, read_translatables
+from xlgen.training.cache import Stage
+from xlgen.training.config import Config, read_config
+from xlgen.training.inventory import take_inventories
+from xlgen.training.monolingual import count_corpus
+from xlgen.training.resources import load_resources
+from xlgen.training.shared_space import encode_lemmas
+
+AnyPath = str | os.PathLike[str]
+
+
+def train(
+    config: AnyPath,
+    output: AnyPath,
+    data_dir: AnyPath | None = None,
+    *,
+    cache: AnyPath | None = None,
+    executor: Executor | None = None,
+    **changes: Any,
+) -> Path:
+    """Build the model that a TOML file describes, with any of its settings overridden by `changes`.
+
+    Finished stages are kept in `cache` (by default, beside `output`), so a second run resumes. Text is tokenised on
+    `executor`, or in this process if there is none.
+    """
+    settings = read_config(config, data_dir, **changes)
+    check_replaceable(output)
+    folder = Path(cache or f"{Path(output).resolve()}.cache")
+    folder.mkdir(parents=True, exist_ok=True)
+    pipeline = Pipeline(settings, folder, executor)
+    stages.check_inputs(pipeline.dictionary.product, pipeline.references.product, settings)
+    arrays, manifest = pipeline.model.product
+    about = {"xlgen": version("xlgen"), "licence": settings.licence, "sources": settings.sources}
+    save_model(output, KIND, about | {"settings": settings.describe()} | manifest, arrays | pipeline.paper.product)
+    return Path(output)
+
+
+def local_processes() -> Executor:
+    """An executor with a process for each core. A script that uses it needs the `if __name__ == "__main__"` guard."""
+    return ProcessPoolExecutor(os.cpu_count(), get_context("spawn"))
+
+
+class Pipeline:
+    """The stages and what each depends on. Nothing runs until a stage's `product` is asked for."""
+
+    def __init__(self, config: Config, folder: Path, executor: Executor | None = None) -> None:
+        stage = partial(Stage, folder)
+        sides = (config.source, config.target)
+        codes = tuple(side.language for side in sides)
+        self.dictionary = stage("dictionary", read_translatables, config.dictionary, codes)
+        self.references = stage("references", stages.read_all_references, config.references, codes)
+        self.resources = [
+            stage(f"{side.language} lexicon", load_resources, side.language, side.grammar, side.lexicon, config.wordfreq)
+            for side in sides
+        ]
+        tokenise = partial(stages.tokenise, executor=executor)
+        texts = [stage(f"{s.language} tokens", tokenise, s.parallel + s.corpus, steps=None, unit=" tokens") for s in sides]
+        self.corpora = [
+            stage(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
+            for code, text, language in zip(codes, texts, self.resources, strict=True)
+        ]
+        cbow = CbowSettings(config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed)
+        limits = (config.min_count, config.max_words, config.phrases)
+        self.spaces = [
+            stage(f"{code} vectors", partial(stages.build_space, folder), corpus, language, limits, cbow, steps=config.epochs, unit="epoch")
+            for code, corpus, language in zip(codes, self.corpora, self.resources, strict=True)
+        ]
+        names = [(own.name, other.name) for own, other in zip(*(side.parallel for side in sides), strict=True)]
+        links = stage("word links", link_parallel_text, self.corpora, names, steps=ROUNDS, unit="round")
+        chosen = stage("inventories", take_inventories, self.resources, self.corpora, self.dictionary, config.rare_words)
+        self.inventories, spellers = chosen.part(0), chosen.part(1)
+        self.counted = [
+            stage(f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side])
+            for side, code in enumerate(codes)
+        ]
+        without = sorted(config.without)
+        used_links = links if "links" not in without or "phrase-links" not in without else None
+        self.bilingual = stage(
+            "word pairs", stages.gather_bilingual, used_links, self.corpora, self.inventories, self.resources, self.dictionary
+        )
+        encoded = stage("encoder", encode_lemmas, self.inventories, config.encoder, steps=None, unit=" words")
+        sizes = (config.context_words, config.context_dimensions)
+        self.lemma_space = stage("alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes)
+        sizes_by_pos = {NOUN: config.paper_nouns, ADJ: config.paper_adjectives}
+        self.paper = stage(
+            "composition",
+            stages.fit_paper,
+            *(self.spaces, self.inventories, codes, self.bilingual, config.seed_size, config.alignment, sizes_by_pos),
+        )
+        likeness = stage("neighbours", stages.find_likenesses, self.inventories, spellers, self.lemma_space)
+        pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
+        self.context = stage(
+            "context",
+            stages.fit_context,
+            *(self.lemma_space, self.counted, self.bilingual, pool([]), config.seed),
+            steps=len(ROLES),
+            unit="role",
+        )
+        self.fixed = stage(
+            "tables",
+            stages.pack_tables,
+            *(self.resources, self.inventories, spellers, self.counted, self.bilingual, self.lemma_space, config.pairs),
+        )
+        self.candidates = pool([name for name in without if name in stages.POOLED_EVIDENCE])
+        self.model = stage(
+            "scorers",
+            stages.fit_scorers,
+            *(self.fixed, self.context, self.candidates, self.bilingual, self.references, without, config.seed),
+            steps=6,
+        )

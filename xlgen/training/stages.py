@@ -1,0 +1,206 @@
+"""The work of each stage: for the most part, one step done for both languages or in both directions."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from xlgen.corpus.attachments import attach
+from xlgen.corpus.corpus import Corpus
+from xlgen.corpus.lemmas import lemmatise
+from xlgen.corpus.tagger import tag_text
+from xlgen.corpus.text import Text, read_text
+from xlgen.corpus.units import find_units
+from xlgen.errors import XlgenError
+from xlgen.formats.references import Reference, read_references, reverse_references
+from xlgen.formats.strings import StringMap
+from xlgen.languages.speller import Speller
+from xlgen.phrases.model import VECTOR_SCALE
+from xlgen.spaces.cbow import CbowSettings, train_cbow
+from xlgen.spaces.space import Space
+from xlgen.training.attachment_tables import phrase_link_arrays, proposal_arrays
+from xlgen.training.bilingual import Linked, describe_links, dictionary_matrix, link_matrix
+from xlgen.training.cache import Advance
+from xlgen.training.candidates import Candidates, Likeness, find_likeness, pool_candidates
+from xlgen.training.config import Config
+from xlgen.training.context import train_context
+from xlgen.training.fitting import Fitter, References
+from xlgen.training.inventory import Inventory, Translatable
+from xlgen.training.monolingual import Counted, language_arrays, link_totals
+from xlgen.training.resources import Resources
+from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space, paper_arrays
+
+POOLED_EVIDENCE = ("links", "dictionary", "spelling", "vectors")
+_WAYS = (slice(None), slice(None, None, -1))  # a pair of things, source first, in each direction
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass
+class Bilingual:
+    """`dictionaries` are by source side. `function_words` are the dictionary's rows for prepositions."""
+
+    dictionaries: list[sparse.csr_array]
+    linked: list[Linked]
+    seeds: np.ndarray
+    function_words: list[Translatable]
+
+
+def check_inputs(dictionary: Sequence[Translatable], references: Sequence[References], config: Config) -> None:
+    """What can be refused before the long work."""
+    if len(dictionary) < FEWEST_SEEDS:
+        names = ", ".join(map(str, config.dictionary))
+        raise XlgenError(f"{names} has {len(dictionary)} pairs, and at least {FEWEST_SEEDS} are needed. Add more.")
+    if config.encoder:
+        from xlgen.spaces.encoder import check_encoder
+
+        check_encoder()
+    if not references[0]:
+        logging.getLogger("xlgen").info("No `references`: the confidence is calibrated on held-out dictionary entries.")
+
+
+def read_all_references(paths: Sequence[Path], codes: tuple[str, str]) -> list[References]:
+    """By source side: each file serves both directions."""
+    forward: dict[str, list[Reference]] = {}
+    for path in paths:
+        for source, alternatives in read_references(path, languages=codes).items():
+            forward.setdefault(source.lower(), []).extend(alternatives)
+    return [forward, reverse_references(forward)]
+
+
+def tokenise(paths: Sequence[Path], executor: Executor | None, advance: Advance) -> Text:
+    text = read_text(paths, executor, advance)
+    for file, path in enumerate(paths):
+        if not text.ids[text.span(file)].any():
+            raise XlgenError(f"{path} holds no text. Fill it, or take it out of the config.")
+    return text
+
+
+def annotate(text: Text, language: Resources, advance: Advance) -> Corpus:
+    tags = tag_text(text, language.grammar, language.lexemes, language.analogy, advance)
+    lemmas = lemmatise(text, tags, language.grammar, language.lexemes, language.analogy, language.frequencies.get)
+    return Corpus(text, tags, lemmas, attach(text, tags, lemmas, language.grammar))
+
+
+def build_space(
+    scratch: Path, corpus: Corpus, language: Resources, limits: Sequence[int], settings: CbowSettings, advance: Advance
+) -> Space:
+    units = find_units(corpus, language.grammar, *limits)
+    if not len(units.phrases["AN"].words):
+        raise XlgenError(f"The {language.grammar.name} text repeats no adjective-noun phrase. Check its language, or add text.")
+    return train_cbow(units, settings, scratch, advance)
+
+
+def gather_bilingual(
+    links: np.ndarray | None,
+    corpora: Sequence[Corpus],
+    inventories: Sequence[Inventory],
+    resources: Sequence[Resources],
+    rows: Sequence[Translatable],
+) -> Bilingual:
+    positions = np.empty((2, 0), np.int64) if links is None else links.T
+    linked = [describe_links(*side) for side in zip(positions, corpora, inventories, resources, strict=True)]
+    dictionary = dictionary_matrix(rows, inventories)
+    seeds = choose_seeds(dictionary, link_matrix(linked, inventories), inventories)
+    function_words = [row for row in rows if row.words[0] in resources[0].grammar.prepositions]
+    return Bilingual([dictionary, sparse.csr_array(dictionary.T)], linked, seeds, function_words)
+
+
+def align_lemmas(
+    spaces: Sequence[Space], inventories: Sequence[Inventory], encoded: Sequence[np.ndarray], bilingual: Bilingual, sizes: Sequence[int]
+) -> LemmaSpace:
+    return lemma_space(spaces, inventories, encoded, bilingual.seeds, *sizes)
+
+
+def fit_paper(
+    spaces: Sequence[Space], inventories: Sequence[Inventory], codes: Sequence[str], bilingual: Bilingual, *settings: Any
+) -> Arrays:
+    return paper_arrays(spaces, inventories, codes, bilingual.seeds, *settings)
+
+
+def find_likenesses(inventories: Sequence[Inventory], spellers: Sequence[Speller], space: LemmaSpace) -> list[Likeness]:
+    return [
+        find_likeness(inventories[way], speller, [space.corpus[way], space.encoder[way]])
+        for way, speller in zip(_WAYS, spellers, strict=True)
+    ]
+
+
+def pool_both_ways(
+    inventories: Sequence[Inventory], bilingual: Bilingual, likenesses: Sequence[Likeness], without: Sequence[str]
+) -> list[Candidates]:
+    return [
+        pool_candidates(inventories[way], dictionary, bilingual.linked[way], likeness, without)
+        for way, dictionary, likeness in zip(_WAYS, bilingual.dictionaries, likenesses, strict=True)
+    ]
+
+
+def fit_context(
+    space: LemmaSpace, counted: Sequence[Counted], bilingual: Bilingual, candidates: Sequence[Candidates], seed: int, advance: Advance
+) -> Arrays:
+    return train_context(space.context, [side.edges for side in counted], bilingual.linked, candidates, seed, advance)
+
+
+def pack_tables(
+    resources: Sequence[Resources],
+    inventories: Sequence[Inventory],
+    spellers: Sequence[Speller],
+    counted: Sequence[Counted],
+    bilingual: Bilingual,
+    space: LemmaSpace,
+    most_pairs: int,
+) -> tuple[Arrays, dict[str, Any]]:
+    """The parts of the model that no scorer affects, and the manifest's description of the languages."""
+    arrays: Arrays = {}
+    for side, way in enumerate(_WAYS):
+        language, name = resources[side], "-".join(own.code for own in resources[way])
+        shares = _plain_shares(bilingual.linked[way], bilingual.dictionaries[side])
+        arrays |= language_arrays(language, inventories[side], counted[side], shares, most_pairs)
+        arrays[f"{language.code}.vectors"] = np.rint(space.context[side] * VECTOR_SCALE).clip(-127, 127).astype(np.int8)
+        arrays |= StringMap.pack(spellers[side].rules, f"{name}.speller")
+        rows = [row._replace(words=row.words[way]) for row in bilingual.function_words]
+        grammars, totals = [own.grammar for own in resources[way]], link_totals(counted[1 - side].edges)
+        arrays |= _named(name, proposal_arrays(grammars, rows, totals, bilingual.linked[way]))
+    return arrays, {"languages": {own.code: side.description for own, side in zip(resources, counted, strict=True)}}
+
+
+def fit_scorers(
+    tables: tuple[Arrays, dict[str, Any]],
+    context: Arrays,
+    candidates: Sequence[Candidates],
+    bilingual: Bilingual,
+    references: Sequence[References],
+    without: Sequence[str],
+    seed: int,
+    advance: Advance,
+) -> tuple[Arrays, dict[str, Any]]:
+    arrays, manifest = tables[0] | context, tables[1]
+    for side, way in enumerate(_WAYS):
+        codes = list(manifest["languages"])[way]
+        fitter = Fitter(arrays, manifest, codes, references[side], without, seed)
+        arrays |= candidates[side].pack(fitter.name)
+        fitter.fit_words()
+        advance(1)
+        kept = fitter.prune_candidates(candidates[side])
+        classes = arrays[f"{codes[1]}.links"][0].astype(np.int64)
+        arrays |= kept.pack(fitter.name) | _named(fitter.name, phrase_link_arrays(bilingual.linked[way], kept, classes))
+        fitter.fit_links()
+        advance(1)
+        fitter.fit_confidence()
+        advance(1)
+    return arrays, manifest
+
+
+def _plain_shares(linked: Sequence[Linked], dictionary: sparse.csr_array) -> np.ndarray:
+    """How often each entry translates as one word, rather than as `more` or `most` and a word."""
+    size, entries = dictionary.shape[0], linked[0].entries
+    total, graded = (np.bincount(entries[rows], minlength=size) for rows in (entries >= 0, (entries >= 0) & linked[1].is_graded))
+    return (total - graded + 3 * np.where(dictionary.sum(axis=1) > 0, 0.5, 0.01)) / (total + 3)
+
+
+def _named(name: str, arrays: Arrays) -> Arrays:
+    return {f"{name}.{key}": array for key, array in arrays.items()}
