@@ -1,22 +1,29 @@
 """`xlgen export`."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
 from xlgen.cli import options
 from xlgen.errors import XlgenError
-from xlgen.tables.table_formats import TableFormat
+from xlgen.formats.glossaries import Term
+from xlgen.tables.table_formats import TableFormat, choose_format
 
 Output = Annotated[
     str, typer.Option("--output", "-o", metavar="FILE", help="The file to write; .gz, .xz or .bz2 compresses it.")
 ]
 Format = Annotated[TableFormat | None, typer.Option("--format", help="[default: as the output's name ends]")]
+MinCount = Annotated[int, typer.Option("--min-count", metavar="N", min=1, help="Leave out phrases found less often.")]
 
 
 def export(
     output: Output,
     input: options.Input = None,
+    from_corpus: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Translate the noun phrases of this text. Repeatable.")
+    ] = None,
+    min_count: MinCount = 2,
     format: Format = None,
     source: options.Source = None,
     target: options.Target = None,
@@ -30,15 +37,22 @@ def export(
     column: options.Column = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Translate a list of phrases into a Moses phrase table or a glossary."""
+    """Translate a list of phrases, or those of a corpus, into a Moses phrase table or a glossary."""
     from xlgen.formats.phrase_lists import read_phrases
     from xlgen.formats.streams import check_output
     from xlgen.phrases.translator import load
     from xlgen.tables import export as tables
 
-    if input is None:
-        raise XlgenError("Name the phrases to export with --input FILE.")
-    check_output(output, [input, glossary, domain])
+    if (input is None) == (not from_corpus):
+        raise XlgenError("Name the phrases to export with either --input FILE or --from-corpus FILE.")
+    format = choose_format(output, format)
+    check_output(output, [input, glossary, domain, *(from_corpus or ())])
     translator = load(model, source, target, glossary, domain)
-    phrases = read_phrases(input, column, encoding, translator.source)
+    phrases: Iterable[str | Term]
+    if input is None:
+        from xlgen.tables.terms import frequent_phrases
+
+        phrases = frequent_phrases(translator, from_corpus or (), min_count, encoding)
+    else:
+        phrases = read_phrases(input, column, encoding, translator.source)
     tables.export(translator, phrases, output, format, top=top, threshold=threshold, method=method, explain=explain)

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
+from os import PathLike
 from pathlib import Path
 
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
 from xlgen.formats.text import read_lines
+
+Paths = AnyPath | Iterable[AnyPath]
 
 # Stands for code, an address or a placeholder, so that the words on its two sides do not become one phrase.
 GAP = "…"
@@ -26,10 +29,10 @@ _INLINE_TAGS = {
 _INLINE_CODE_TAGS = {"code", "kbd", "math", "samp", "tt", "var"}
 
 
-def document_files(paths: Iterable[AnyPath]) -> list[AnyPath]:
+def document_files(paths: Paths) -> list[AnyPath]:
     """The files named, each once, with each folder replaced by the documents in it."""
     files: dict[Path, AnyPath] = {}
-    for path in paths:
+    for path in [paths] if isinstance(paths, str | PathLike) else paths:
         found: list[AnyPath] = [path]
         if Path(path).is_dir():
             visible = (file for file in Path(path).rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")

@@ -1,0 +1,48 @@
+"""`xlgen glossary`."""
+
+from typing import Annotated
+
+import typer
+
+from xlgen.cli import options
+from xlgen.cli.export import Format, MinCount, Output
+
+
+def glossary(
+    documents: Annotated[
+        list[str], typer.Argument(metavar="DOCUMENT...", help="Text, Markdown, HTML or PO files, or folders of them.")
+    ],
+    output: Output,
+    min_count: MinCount = 2,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Keep only the N most telling terms.")] = None,
+    format: Format = None,
+    source: options.Source = None,
+    target: options.Target = None,
+    model: options.Model = None,
+    top: options.Top = 1,
+    threshold: options.TableThreshold = None,
+    method: options.MethodName = "best",
+    explain: options.Explain = False,
+    glossary: options.Glossary = None,
+    domain: options.Domain = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Find the terms of documents and translate them, each with its count and an example."""
+    from xlgen.formats.streams import check_output
+    from xlgen.phrases.translator import load
+    from xlgen.tables import glossary as tables
+
+    check_output(output, [glossary, domain])
+    tables.glossary(
+        load(model, source, target, glossary, domain),
+        documents,
+        output,
+        format,
+        min_count=min_count,
+        limit=limit,
+        top=top,
+        threshold=threshold,
+        method=method,
+        explain=explain,
+        encoding=encoding,
+    )
