@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
+from xlgen.alignment.spaces import NEEDS_COUNTS
 from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
 from xlgen.phrases.features import EVIDENCE
@@ -17,7 +18,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {"dimensions": 300, "window": 5, "negative": 10, "sample": 1e-5, "paper_nouns": 20000, "paper_adjectives": 20000},
 }
-_CHOICES = {"space": ("cbow",), "alignment": ("matrix", "orthogonal"), "preset": tuple(PRESETS), "without": EVIDENCE}
+_COUNT_DIMENSIONS = 300
+_CHOICES = {"space": ("cbow", "count"), "alignment": ("matrix", "orthogonal", "subspace"), "preset": tuple(PRESETS), "without": EVIDENCE}
 
 
 @dataclass
@@ -40,9 +42,9 @@ class Config:
     dictionary: list[Path]
     references: list[Path] = field(default_factory=list)
     space: str = "cbow"
-    alignment: str = "matrix"
+    alignment: list[str] = field(default_factory=lambda: ["matrix"])
     preset: str = "default"
-    seed_size: int = 5000
+    seed_size: list[int] = field(default_factory=lambda: [5000])
     dimensions: int = 200
     window: int = 5
     negative: int = 5
@@ -82,6 +84,8 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
         raise XlgenError(f"{data_dir} is not a folder. Give --data-dir the folder that holds the training text.")
     reader = _Reader(file, [Path(folder) for folder in (data_dir, file.parent) if folder is not None])
     settings = read_toml(file) | changes
+    if settings.get("space") == "count":
+        settings.setdefault("dimensions", _COUNT_DIMENSIONS)
     config = reader.section(Config, PRESETS.get(str(settings.get("preset")), {}) | settings, "")
     for side in (config.source, config.target):
         side.language = side.language.lower()
@@ -92,6 +96,10 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
                 if not side.language.isalpha() or not (DATA / default).exists():
                     raise XlgenError(f"{file}: xlgen has no {name} for {side.language!r}. Name a file under `{name}`.")
                 setattr(side, name, DATA / default)
+    if not config.alignment or not config.seed_size:
+        raise XlgenError(f"{file}: `alignment` and `seed_size` cannot be empty. Give one value, or several to choose among.")
+    if "subspace" in config.alignment and config.space != "count":
+        raise XlgenError(f"{file}: {NEEDS_COUNTS}")
     if config.source.language == config.target.language:
         raise XlgenError(f"{file}: source and target are both {config.source.language!r}. Change one `language`.")
     if len(config.source.parallel) != len(config.target.parallel):

@@ -20,6 +20,7 @@ from xlgen.training.cache import Stage
 from xlgen.training.config import Config, read_config
 from xlgen.training.inventory import take_inventories
 from xlgen.training.monolingual import count_corpus
+from xlgen.training.paper_space import choose_alignment, paper_arrays
 from xlgen.training.resources import load_resources
 from xlgen.training.shared_space import encode_lemmas
 
@@ -48,6 +49,7 @@ def train(
     stages.check_inputs(pipeline.dictionary.product, pipeline.references.product, settings)
     arrays, manifest = pipeline.model.product
     about = {"xlgen": version("xlgen"), "licence": settings.licence, "sources": settings.sources}
+    about["alignment"] = str(pipeline.choice.product)
     save_model(output, KIND, about | {"settings": settings.describe()} | manifest, arrays | pipeline.paper.product)
     return Path(output)
 
@@ -78,8 +80,11 @@ class Pipeline:
         ]
         cbow = CbowSettings(config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed)
         limits = (config.min_count, config.max_words, config.phrases)
+        build_count_space, counting = partial(stages.build_count_space, executor), (config.dimensions, config.window, config.seed)
         self.spaces = [
             stage(f"{code} vectors", partial(stages.build_space, folder), corpus, language, limits, cbow, steps=config.epochs, unit="epoch")
+            if config.space == "cbow"
+            else stage(f"{code} count vectors", build_count_space, corpus, language, limits, counting, steps=None, unit=" tokens")
             for code, corpus, language in zip(codes, self.corpora, self.resources, strict=True)
         ]
         names = [(own.name, other.name) for own, other in zip(*(side.parallel for side in sides), strict=True)]
@@ -99,11 +104,9 @@ class Pipeline:
         sizes = (config.context_words, config.context_dimensions)
         self.lemma_space = stage("alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes)
         sizes_by_pos = {NOUN: config.paper_nouns, ADJ: config.paper_adjectives}
-        self.paper = stage(
-            "composition",
-            stages.fit_paper,
-            *(self.spaces, self.inventories, codes, self.bilingual, config.seed_size, config.alignment, sizes_by_pos),
-        )
+        self.form_pairs = stage("form pairs", stages.pair_forms, self.spaces, self.inventories, self.bilingual)
+        self.choice = stage("choice of alignment", choose_alignment, self.spaces, self.form_pairs, config.alignment, config.seed_size)
+        self.paper = stage("composition", paper_arrays, self.spaces, codes, self.form_pairs, self.choice, sizes_by_pos)
         likeness = stage("neighbours", stages.find_likenesses, self.inventories, spellers, self.lemma_space)
         pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
         self.context = stage(

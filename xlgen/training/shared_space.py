@@ -1,4 +1,4 @@
-"""Both languages in one space: the paper's, over word forms, and the default method's, over lemmas."""
+"""The default method's space: the lemmas of both languages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from xlgen.alignment.maps import normalise, orthogonal_maps, translation_matrix
-from xlgen.composition.linear import fit_composition, fit_decomposition, fit_reversal
+from xlgen.alignment.maps import normalise, orthogonal_maps
 from xlgen.errors import XlgenError
-from xlgen.formats.squeeze import squeeze, squeeze_directions
-from xlgen.formats.strings import StringTable
 from xlgen.languages.lexicon import PLACEHOLDERS
-from xlgen.languages.tags import ADJ, ADP, NOUN, TAGS
+from xlgen.languages.tags import ADJ
 from xlgen.spaces.encoder import encode_words
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Space
@@ -46,40 +43,6 @@ def choose_seeds(dictionary: sparse.csr_array, links: sparse.csr_array, inventor
     best = order[np.unique(rows[order], return_index=True)[1]]
     best = best[np.argsort(-inventories[0].counts[rows[best]], kind="stable")]
     return np.column_stack([rows[best], columns[best]])
-
-
-def paper_arrays(
-    spaces: Sequence[Space],
-    inventories: Sequence[Inventory],
-    codes: Sequence[str],
-    seeds: np.ndarray,
-    seed_size: int,
-    alignment: str,
-    sizes: dict[int, int],
-) -> dict[str, np.ndarray]:
-    """Section 6: map into one space, and fit each function once, on the phrases of both languages."""
-    pairs = _form_pairs(spaces, inventories, seeds)[:seed_size]
-    source, target = (space.vectors[rows] for space, rows in zip(spaces, pairs.T, strict=True))
-    is_matrix = alignment == "matrix"
-    maps = (translation_matrix(source, target), np.eye(target.shape[1])) if is_matrix else orthogonal_maps(source, target)
-    words = [unit(space.vectors @ own) for space, own in zip(spaces, maps, strict=True)]
-    arrays = {}
-    for relation in spaces[0].phrases:
-        observed = [space.phrases[relation] for space in spaces]
-        modifiers, heads = (np.vstack([w[o.words[:, k]] for w, o in zip(words, observed, strict=True)]) for k in (0, 1))
-        phrases = np.vstack([unit(o.vectors @ own) for o, own in zip(observed, maps, strict=True)])
-        composition = fit_composition(modifiers, heads, phrases)
-        arrays[f"{relation}.composition"] = composition.astype(np.float16)
-        arrays[f"{relation}.decomposition"] = fit_decomposition(modifiers, heads, phrases).astype(np.float16)
-        arrays[f"{relation}.reversal"] = fit_reversal(modifiers, heads, composition).astype(np.float16)
-    for code, space, vectors in zip(codes, spaces, words, strict=True):
-        prepositions = set(space.phrases["PN"].words[:, 0].tolist())
-        for pos, size in (sizes | {ADP: len(prepositions)}).items():
-            rows = [row for row, (_, tag) in enumerate(space.words) if tag == pos and (pos != ADP or row in prepositions)]
-            rows, name = sorted(rows[:size], key=space.words.__getitem__), f"{code}.paper.{TAGS[pos]}"
-            arrays |= StringTable.pack((space.words[row][0] for row in rows), name)
-            arrays[f"{name}.counts"], arrays[f"{name}.vectors"] = squeeze(space.counts[rows]), squeeze_directions(vectors[rows])
-    return arrays
 
 
 def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advance) -> list[np.ndarray]:
@@ -137,27 +100,12 @@ def _align(sides: Sequence[np.ndarray], seeds: np.ndarray) -> list[np.ndarray]:
     for vectors, own in zip(sides, centred, strict=True):
         own[vectors.any(axis=1)] = normalise(vectors[vectors.any(axis=1)])
     seeds = seeds[centred[0].any(axis=1)[seeds[:, 0]] & centred[1].any(axis=1)[seeds[:, 1]]][:_LEMMA_SEEDS]
-    _check_seeds(len(seeds))
+    check_seeds(len(seeds))
     maps = orthogonal_maps(centred[0][seeds[:, 0]], centred[1][seeds[:, 1]])
     return [unit(vectors @ own) for vectors, own in zip(centred, maps, strict=True)]
 
 
-def _form_pairs(spaces: Sequence[Space], inventories: Sequence[Inventory], seeds: np.ndarray) -> np.ndarray:
-    """The seeds as rows of the spaces: singular with singular and plural with plural, most frequent first."""
-    rows = [{word: row for row, word in enumerate(space.words)} for space in spaces]
-    pairs = {}
-    for seed in seeds.tolist():
-        lexemes = [inventory.lexemes[entry] for inventory, entry in zip(inventories, seed, strict=True)]
-        for number in (0, 1) if lexemes[0].pos == NOUN else (0,):
-            forms = (((x.forms[number] or x.forms[number + 2]).lower(), x.pos) for x in lexemes)
-            source, target = (own.get(form) for own, form in zip(rows, forms, strict=True))
-            if source is not None and target is not None:
-                pairs.setdefault(source, target)
-    _check_seeds(len(pairs))
-    return np.array(sorted(pairs.items()))
-
-
-def _check_seeds(count: int) -> None:
+def check_seeds(count: int) -> None:
     if count < FEWEST_SEEDS:
         raise XlgenError(
             f"Only {count} dictionary pairs occur often enough in both corpora, and {FEWEST_SEEDS} are needed. "

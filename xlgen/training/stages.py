@@ -15,13 +15,14 @@ from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.lemmas import lemmatise
 from xlgen.corpus.tagger import tag_text
 from xlgen.corpus.text import Text, read_text
-from xlgen.corpus.units import find_units
+from xlgen.corpus.units import Units, find_units
 from xlgen.errors import XlgenError
 from xlgen.formats.references import Reference, read_references, reverse_references
 from xlgen.formats.strings import StringMap
 from xlgen.languages.speller import Speller
 from xlgen.phrases.model import VECTOR_SCALE
 from xlgen.spaces.cbow import CbowSettings, train_cbow
+from xlgen.spaces.count import train_count
 from xlgen.spaces.space import Space
 from xlgen.training.attachment_tables import phrase_link_arrays, proposal_arrays
 from xlgen.training.bilingual import Linked, describe_links, dictionary_matrix, link_matrix
@@ -32,8 +33,9 @@ from xlgen.training.context import train_context
 from xlgen.training.fitting import Fitter, References
 from xlgen.training.inventory import Inventory, Translatable
 from xlgen.training.monolingual import Counted, language_arrays, link_totals
+from xlgen.training.paper_space import form_pairs
 from xlgen.training.resources import Resources
-from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space, paper_arrays
+from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space
 
 POOLED_EVIDENCE = ("links", "dictionary", "spelling", "vectors")
 _WAYS = (slice(None), slice(None, None, -1))  # a pair of things, source first, in each direction
@@ -90,10 +92,21 @@ def annotate(text: Text, language: Resources, advance: Advance) -> Corpus:
 def build_space(
     scratch: Path, corpus: Corpus, language: Resources, limits: Sequence[int], settings: CbowSettings, advance: Advance
 ) -> Space:
+    return train_cbow(_units(corpus, language, limits), settings, scratch, advance)
+
+
+def build_count_space(
+    executor: Executor | None, corpus: Corpus, language: Resources, limits: Sequence[int], settings: Sequence[int], advance: Advance
+) -> Space:
+    dimensions, window, seed = settings
+    return train_count(_units(corpus, language, limits), dimensions, window, seed, executor, advance)
+
+
+def _units(corpus: Corpus, language: Resources, limits: Sequence[int]) -> Units:
     units = find_units(corpus, language.grammar, *limits)
     if not len(units.phrases["AN"].words):
         raise XlgenError(f"The {language.grammar.name} text repeats no adjective-noun phrase. Check its language, or add text.")
-    return train_cbow(units, settings, scratch, advance)
+    return units
 
 
 def gather_bilingual(
@@ -117,10 +130,8 @@ def align_lemmas(
     return lemma_space(spaces, inventories, encoded, bilingual.seeds, *sizes)
 
 
-def fit_paper(
-    spaces: Sequence[Space], inventories: Sequence[Inventory], codes: Sequence[str], bilingual: Bilingual, *settings: Any
-) -> Arrays:
-    return paper_arrays(spaces, inventories, codes, bilingual.seeds, *settings)
+def pair_forms(spaces: Sequence[Space], inventories: Sequence[Inventory], bilingual: Bilingual) -> np.ndarray:
+    return form_pairs(spaces, inventories, bilingual.seeds)
 
 
 def find_likenesses(inventories: Sequence[Inventory], spellers: Sequence[Speller], space: LemmaSpace) -> list[Likeness]:

@@ -1,0 +1,34 @@
+"""Subspace projection (Dinu and Baroni 2014, section 6, after Rapp 1999)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from xlgen.spaces.neighbours import unit
+from xlgen.spaces.svd import main_axes
+
+_FITTED_ROWS = 20_000  # the rarer words' rows are mostly noise
+
+
+def shared_contexts(associations: Sequence[sparse.csr_array], pairs: np.ndarray) -> list[sparse.csr_array]:
+    """Each side's rows at unit length over the dictionary's contexts: column i is pair i, in either language.
+
+    Shapes: (rows, words) for each side, and pairs of words (k, 2), to (rows, k) for each side.
+    """
+    shared = []
+    for matrix, columns in zip(associations, pairs.T, strict=True):
+        kept = matrix[:, columns]
+        lengths = np.sqrt(kept.power(2).sum(axis=1))
+        kept.data /= lengths.repeat(np.diff(kept.indptr))
+        shared.append(kept)
+    return shared
+
+
+def subspace_projection(
+    associations: Sequence[sparse.csr_array], pairs: np.ndarray, dimensions: int, seed: int = 0
+) -> list[np.ndarray]:
+    """`shared_contexts`, reduced by one SVD of both sides' first rows. Shapes: to unit (rows, dimensions) a side."""
+    shared = shared_contexts(associations, pairs)
+    axes = main_axes(sparse.vstack([side[:_FITTED_ROWS] for side in shared], "csr"), dimensions, seed)
+    return [unit(side @ axes) for side in shared]
