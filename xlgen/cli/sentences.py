@@ -53,7 +53,9 @@ def grammar(
     if output:
         check_output(output, [corpus])
     lines = read_sentences(corpus, encoding)
-    cohort = xlgen.learn_grammar(lines, learners, eta=eta, alpha=alpha, width=width, omega=omega, mode=mode, guard=guard)
+    cohort = xlgen.learn_grammar(
+        lines, learners, eta=eta, alpha=alpha, width=width, omega=omega, mode=mode, guard=guard
+    )
     _log.info(f"Found {len(cohort.grammar.patterns):,} patterns and {len(cohort.grammar.classes):,} classes.")
     if output:
         cohort.write_pcfg(output)
@@ -122,7 +124,7 @@ def translate(
 
     if bool(sentences) == (input is not None):
         raise XlgenError("Give either sentences or --input FILE (- is standard input).")
-    lines = list(read_lines(input, encoding)) if input is not None else sentences
+    lines = list(read_lines(input, encoding)) if input is not None else sentences or []
     translator = xlgen.load_sentences(model, backoff, language)
     name = name_of(input) if input else "The input"
     results = _flag_copies(translator.translate_many(lines, top, method, explain, name))

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -55,12 +55,6 @@ class Grammar:
                 sentence.append(symbol)
         return tuple(sentence)
 
-    def spelled_out(self, symbol: int) -> Sentence:
-        """A symbol as words and classes, with inner patterns written in place."""
-        if symbol not in self.patterns:
-            return (symbol,)
-        return tuple(leaf for part in self.patterns[symbol] for leaf in self.spelled_out(part))
-
     def pack(self, name: str) -> dict[str, np.ndarray]:
         """A row of parts for each symbol past the words; counts are -1 in a pattern."""
         symbols = range(self.words, self.size)
@@ -81,3 +75,23 @@ class Grammar:
             else:
                 grammar.classes[symbol] = dict(zip(parts, counts, strict=True))
         return grammar
+
+
+def merge(grammars: Sequence[Grammar]) -> Grammar:
+    """The union of several learners' grammars, in which equal patterns and equal classes are one symbol."""
+    merged = Grammar(grammars[0].words)
+    symbols: dict[Sentence | frozenset[int], int] = {}
+    for grammar in grammars:
+        renamed = list(range(grammar.words))
+        for symbol in range(grammar.words, grammar.size):
+            if symbol in grammar.patterns:
+                parts = tuple(renamed[part] for part in grammar.patterns[symbol])
+                renamed.append(symbols.setdefault(parts, merged.size))
+                merged.patterns[renamed[-1]] = parts
+            else:
+                counts = Counter({renamed[member]: count for member, count in grammar.classes[symbol].items()})
+                renamed.append(symbols.setdefault(frozenset(counts), merged.size))
+                counts.update(merged.classes.get(renamed[-1], {}))
+                merged.classes[renamed[-1]] = dict(counts)
+        merged.paths += [tuple(renamed[symbol] for symbol in path) for path in grammar.paths]
+    return merged

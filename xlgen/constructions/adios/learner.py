@@ -51,8 +51,6 @@ def learn_grammars(
     sentences: Sequence[Sentence], words: int, settings: AdiosSettings, learners: int, executor: Executor | None = None
 ) -> list[Grammar]:
     """Learning is greedy, so each learner, visiting the sentences in an order of its own, finds another grammar."""
-    if learners < 1:
-        raise XlgenError(f"{learners} learners were asked for. Ask for at least one.")
     return list((executor.map if executor else map)(partial(_learn, sentences, words, settings), range(learners)))
 
 

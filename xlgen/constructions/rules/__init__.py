@@ -1,0 +1,1 @@
+"""Constructions with slots, learned from both sides of the bitext."""
