@@ -18,7 +18,8 @@ GAP = "…"
 _MARKDOWN, _HTML, _GETTEXT = {".md", ".markdown"}, {".html", ".htm", ".xhtml"}, {".po", ".pot"}
 _SUFFIXES = {".txt", ".text", ".rst", *_MARKDOWN, *_HTML, *_GETTEXT}
 _WRAPPED_LENGTHS = range(40, 121)
-_NOT_PROSE = re.compile(r"[/@\\_=]|\w\.[^\W\d]{2}|\w\(")
+# A slash or the like, a dot inside a word, or a bracket that opens right after one.
+_NOT_PROSE = re.compile(r"[/@\\_=.(](?:(?<![.(])|(?<=\w\.)[^\W\d]{2}|(?<=\w\())")
 _PLACEHOLDER = re.compile(r"%(\(\w+\)|\d+\$)?[-#0.\d]*l{0,2}[a-zA-Z]|%\d|\$?\{[^{}]*\}|\$\w+")
 _ACCELERATOR = re.compile(r"[_&](?=[^\W\d_])(?!\w+;)")
 _CODE_TAGS = {"code", "kbd", "math", "nav", "pre", "samp", "script", "style", "svg", "template", "tt", "var"}
@@ -77,7 +78,7 @@ def _unwrap(lines: Iterable[str]) -> Iterator[str]:
             yield " ".join(paragraph)
             paragraph = []
         # A wide gap parts the cells of a table.
-        *cells, last = re.split(r"\t| {3,}| \| ", line)
+        *cells, last = re.split(r"\t| {3,}| \| ", line) if "\t" in line or "   " in line or "|" in line else [line]
         if cells:
             yield " ".join([*paragraph, cells[0]])
             yield from cells[1:]

@@ -11,13 +11,12 @@ import numpy as np
 from xlgen.corpus.tagger import tag_text
 from xlgen.corpus.text import LINE_END, Line, Text, number_tokens
 from xlgen.formats.documents import GAP
-from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS, VERB
-from xlgen.phrases.model import Language
+from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS
+from xlgen.tables.words import Words
 
 MAX_WORDS = 5
 _BLOCK_SIZE = 8_000_000
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?]) (?=[A-ZÀ-Þ])")
+_SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
 _GOOD_EXAMPLE_LENGTHS = range(40, 200)
 
 # Lower-case words, and a letter for each: Noun, Proper name, Adjective, the genitive Link, or its Determiner.
@@ -28,11 +27,13 @@ Phrase = tuple[tuple[str, ...], str]
 class Found:
     count: int = 0
     example: str = ""
+    is_good: bool = False
 
     def add(self, count: int, example: str) -> None:
         self.count += count
-        if not self.example or (not _is_good(self.example) and _is_good(example)):
-            self.example = example
+        if not self.is_good and example is not self.example:
+            self.is_good = len(example) in _GOOD_EXAMPLE_LENGTHS and example[-1] == "." and GAP not in example
+            self.example = example if self.is_good else self.example or example
 
 
 @dataclass
@@ -44,16 +45,15 @@ class Findings:
     tokens: int = 0
 
 
-def find_noun_phrases(paragraphs: Iterable[Line], language: Language) -> Findings:
+def find_noun_phrases(paragraphs: Iterable[Line], language: Words) -> Findings:
     """Tag the text a block at a time, so that memory grows with the distinct phrases only."""
     core = "A*[NP]+A*" if language.adjectives_follow else "A*[NP]+"
     pattern = re.compile(f"{core}(?:LD?{core})?")
     findings, longest = Findings(), dict[Phrase, Found]()
-    lexemes_of = cache(lambda word: _lexemes(word, language))
     for lines in _blocks(paragraphs):
         text = number_tokens([lines])
-        lexemes = [lexeme for word in set(text.words) for lexeme in lexemes_of(word)]
-        letters = _letters(text, tag_text(text, language.grammar, lexemes, language.lexicon.analogy), language)
+        lexemes = [lexeme for word in set(text.words) for lexeme in language.lexemes(word)]
+        letters = _letters(text, tag_text(text, language.grammar, lexemes, language.analogy), language)
         words = np.array(text.words, object)[text.ids].tolist()
         line_numbers = np.cumsum(text.ids == LINE_END, dtype=np.int32).data
         for match in pattern.finditer(letters):
@@ -87,18 +87,7 @@ def _blocks(paragraphs: Iterable[Line]) -> Iterator[list[Line]]:
         yield lines
 
 
-def _lexemes(word: str, language: Language) -> list[Lexeme]:
-    """The word as each part of speech that the model knows it as, weighted by its count."""
-    lexicon = language.lexicon
-    row = lexicon.spellings.find(word)
-    if row < 0:
-        return []
-    readings = [(int(lexicon.pos[sense.entry]), sense.count) for sense in lexicon.senses(row)]
-    readings.append((VERB, lexicon.verb_count(row)))
-    return [Lexeme(pos, (word, "", "", ""), count) for pos, count in readings if count]
-
-
-def _letters(text: Text, tags: np.ndarray, language: Language) -> str:
+def _letters(text: Text, tags: np.ndarray, language: Words) -> str:
     """A letter for each token, as in `Phrase`, and a space for one that no noun phrase holds."""
     grammar = language.grammar
     table = np.full((len(text.words), len(TAGS)), ord(" "), np.uint8)
@@ -111,12 +100,17 @@ def _letters(text: Text, tags: np.ndarray, language: Language) -> str:
     return table[text.ids, tags].tobytes().decode()
 
 
-def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: bool) -> list[tuple[int, int]]:
-    """The noun phrases within one. Around a link, each side must keep its head."""
+def find_heads(letters: str, compounds_precede: bool) -> list[int]:
+    """The position of the phrase's head noun, and of the one after its link, if it has a link."""
     nouns = [index for index, letter in enumerate(letters) if letter in "NP"]
     link = letters.find("L")
     sides = [index for index in nouns if index < link], [index for index in nouns if index > link]
-    heads = [side[-1 if compounds_precede else 0] for side in sides if side]
+    return [side[-1 if compounds_precede else 0] for side in sides if side]
+
+
+def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: bool) -> list[tuple[int, int]]:
+    """The noun phrases within one. Around a link, each side must keep its head."""
+    link, heads = letters.find("L"), find_heads(letters, compounds_precede)
     return [
         (start, end)
         for start in range(len(letters))
@@ -127,7 +121,3 @@ def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: boo
         # An adjective belongs to the head, and not to the noun that happens to stand beside it.
         and ("A" not in letters[start:end] or any(start <= head < end for head in heads))
     ]
-
-
-def _is_good(example: str) -> bool:
-    return len(example) in _GOOD_EXAMPLE_LENGTHS and example[-1] == "." and GAP not in example

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain
 from math import log
 from pathlib import Path
@@ -16,50 +15,54 @@ from xlgen.formats.documents import Paths, document_files, read_paragraphs
 from xlgen.formats.glossaries import Term
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.tagged_text import read_tagged
-from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS
-from xlgen.phrases.model import Language
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.phrases.translator import Translator as PhraseTranslator
 from xlgen.tables.interfaces import Translator
-from xlgen.tables.noun_phrases import Findings, Found, Phrase, find_noun_phrases
+from xlgen.tables.noun_phrases import Findings, Found, Phrase, find_heads, find_noun_phrases
+from xlgen.tables.words import RAREST_FREQUENCY, Words
 
 Lemmas = tuple[str, ...]
 
-_RAREST_ZIPF = 2.0
+_POS = {"N": NOUN, "A": ADJ}
 # In general text, the words of a phrase stand together about this many times as often as by chance.
 _LIFT = 30
 _LEAST_RATIO = 5
 _NESTED_SHARE = 0.8
+_SINGULAR_PREFERENCE = 10
+_PHRASE_PREFERENCE = 2  # Several words make a term more often than one does.
 _LONGEST_EXAMPLE = 240
 
 
 def find_terms(translator: Translator, documents: Paths, min_count: int = 2, encoding: str | None = None) -> list[Term]:
     """The noun phrases that documents or folders use far more than general language does, the most telling first.
 
-    Singular and plural are one term, shown in the singular if the documents use it.
+    Singular and plural are one term, shown in the singular unless that is rare.
     """
     language = _source_language(translator)
     findings = find_noun_phrases(_read(documents, encoding), language)
-    analyse = cache(lambda word, letter: _analyse(word, letter, language))
     variants: dict[Lemmas, list[Phrase]] = defaultdict(list)
     for phrase in findings.phrases:
-        variants[tuple([analyse(*item)[0] for item in zip(*phrase, strict=True) if item[1] != "D"])].append(phrase)
+        variants[_lemmas(phrase, language)].append(phrase)
     counts = {key: sum(findings.phrases[phrase].count for phrase in phrases) for key, phrases in variants.items()}
     counts = {key: count for key, count in counts.items() if count >= min_count}
     nested = _only_inside_longer(counts)
-    frequency = cache(lambda word: _general_frequency(word, language))
+
+    def preference(phrase: Phrase) -> int:
+        head = find_heads(phrase[1], language.grammar.compounds_precede)[0]
+        is_plural = language.lemma(phrase[0][head], NOUN)[1]
+        return findings.phrases[phrase].count * (1 if is_plural else _SINGULAR_PREFERENCE)
+
     ranked = []
     for key in counts.keys() - nested:
-        phrase = min(
-            variants[key],
-            key=lambda p: (sum(analyse(*item)[1] for item in zip(*p, strict=True)), -findings.phrases[p].count),
-        )
+        phrase = max(variants[key], key=preference) if len(variants[key]) > 1 else variants[key][0]
         expected = 1 / _LIFT
         for word in phrase[0]:
-            expected *= min(_LIFT * frequency(word), 1)
+            expected *= min(_LIFT * language.frequency(word), 1)
         # A phrase too rare for general text to hold is not more of a term for being longer.
-        ratio = counts[key] / findings.tokens / (expected + 10**_RAREST_ZIPF / 1e9)
+        ratio = counts[key] / findings.tokens / (expected + RAREST_FREQUENCY)
         if ratio >= _LEAST_RATIO:
-            ranked.append((-log(ratio) * log(1 + counts[key]), phrase, counts[key]))
+            weight = _PHRASE_PREFERENCE if len(key) > 1 else 1
+            ranked.append((-weight * log(ratio) * log(1 + counts[key]), phrase, counts[key]))
     spell = _Spelling(findings)
     return [spell.term(phrase, count) for _, phrase, count in sorted(ranked)]
 
@@ -77,10 +80,10 @@ def frequent_phrases(
     return [spell.written(words, -count, totals[words].example) for count, words in frequent]
 
 
-def _source_language(translator: Translator) -> Language:
+def _source_language(translator: Translator) -> Words:
     if not isinstance(translator, PhraseTranslator):
         raise XlgenError("This model translates single words, and cannot find noun phrases. Use one from xlgen train.")
-    return translator._direction.source
+    return Words(translator._direction.source)
 
 
 def _read(paths: Paths, encoding: str | None) -> Iterator[Line]:
@@ -94,28 +97,18 @@ def _read_file(file: AnyPath, encoding: str | None) -> Iterable[Line]:
     return tagged or read_paragraphs(file, encoding)
 
 
-def _analyse(word: str, letter: str, language: Language) -> tuple[str, bool]:
-    """The word's lemma, and whether it can only be plural."""
-    if letter == "L":
-        return language.grammar.genitive, False
-    if letter not in "NA":
-        return word, False
-    lexicon, pos = language.lexicon, NOUN if letter == "N" else ADJ
-    row = lexicon.spellings.find(word)
-    senses = [sense for sense in (lexicon.senses(row) if row >= 0 else ()) if lexicon.pos[sense.entry] == pos]
-    if senses:
-        sense = max(senses, key=lambda sense: sense.count)
-        lemma = word if sense.degree else next(filter(None, lexicon.forms(sense.entry))).lower()
-        return lemma, not sense.cells & ~PLURAL_CELLS
-    for _, lexeme, cell in lexicon.analogy.analyse(word, lexicon.word_list.get):
-        if lexeme.pos == pos:
-            return lexeme.lemma, cell % 2 == 1
-    return word, False
-
-
-def _general_frequency(word: str, language: Language) -> float:
-    attested = language.lexicon.word_list.get(word)
-    return 10 ** max(attested.zipf if attested else 0, _RAREST_ZIPF) / 1e9
+def _lemmas(phrase: Phrase, language: Words) -> Lemmas:
+    return tuple(
+        [
+            language.lemma(word, _POS[letter])[0]
+            if letter in _POS
+            else language.grammar.genitive
+            if letter == "L"
+            else word
+            for word, letter in zip(*phrase, strict=True)
+            if letter != "D"
+        ]
+    )
 
 
 def _only_inside_longer(counts: dict[Lemmas, int]) -> set[Lemmas]:
@@ -147,6 +140,10 @@ class _Spelling:
             joints = ["'" if joint.strip() else " " for joint in match.groups()]
             text = "".join(chain.from_iterable(zip(text.split(), [*joints, ""], strict=False)))
             position = match.start()
+        elif position > 0 and not text.islower() and example.endswith("."):
+            # A name's other words are capitalised too, as a sentence shows: New York.
+            seen = example[position : position + len(text)]
+            text = seen if seen.lower() == text.lower() and len(words) > 1 else text
         if len(example) > _LONGEST_EXAMPLE:
             start = max(position - _LONGEST_EXAMPLE // 2, 0)
             cut = example[start : start + _LONGEST_EXAMPLE]

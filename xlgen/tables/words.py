@@ -1,0 +1,46 @@
+"""What a model knows of the words of a text, looked up once each."""
+
+from functools import cache
+
+from xlgen.languages.analogy import Analogy
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import Sense
+from xlgen.languages.tags import PLURAL_CELLS, VERB
+from xlgen.phrases.model import Language
+
+RAREST_FREQUENCY = 1e-7
+
+
+class Words:
+    """The lexicon's tables are unpacked here, since a long text asks for most of their rows."""
+
+    def __init__(self, language: Language) -> None:
+        self.grammar, self.adjectives_follow = language.grammar, language.adjectives_follow
+        self._lexicon = language.lexicon
+        self._rows = {spelling: row for row, spelling in enumerate(self._lexicon.spellings)}
+        self.analogy = Analogy(dict(self._lexicon.analogy.table))
+        self.lexemes, self.lemma, self.frequency = cache(self._lexemes), cache(self._lemma), cache(self._frequency)
+
+    def _senses(self, word: str) -> list[tuple[int, Sense]]:
+        senses = self._lexicon.senses(self._rows[word]) if word in self._rows else []
+        return [(int(self._lexicon.pos[sense.entry]), sense) for sense in senses]
+
+    def _lexemes(self, word: str) -> list[Lexeme]:
+        """The word as each part of speech that the model knows it as, weighted by its count."""
+        readings = [(pos, sense.count) for pos, sense in self._senses(word)]
+        readings.append((VERB, self._lexicon.verb_count(self._rows[word]) if word in self._rows else 0))
+        return [Lexeme(pos, (word, "", "", ""), count) for pos, count in readings if count]
+
+    def _lemma(self, word: str, pos: int) -> tuple[str, bool]:
+        """The word's lemma, and whether the word can only be plural."""
+        if senses := [sense for own, sense in self._senses(word) if own == pos]:
+            sense = max(senses, key=lambda sense: sense.count)
+            lemma = word if sense.degree else next(filter(None, self._lexicon.forms(sense.entry))).lower()
+            return lemma, not sense.cells & ~PLURAL_CELLS
+        analyses = self.analogy.analyse(word, self._lexicon.word_list.get)
+        return next(((lexeme.lemma, cell % 2 == 1) for _, lexeme, cell in analyses if lexeme.pos == pos), (word, False))
+
+    def _frequency(self, word: str) -> float:
+        """The word's share of running text in general use."""
+        attested = self._lexicon.word_list.get(word)
+        return max(10**attested.zipf / 1e9 if attested else 0, RAREST_FREQUENCY)
