@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from xlgen.errors import XlgenError as XlgenError
     from xlgen.evaluation.accuracy import evaluate as evaluate
     from xlgen.phrases.about import describe_model as describe_model
+    from xlgen.phrases.paraphrase.paraphraser import Paraphraser as Paraphraser
+    from xlgen.phrases.paraphrase.paraphraser import load_paraphraser as load_paraphraser
     from xlgen.phrases.results import Result as Result
     from xlgen.phrases.results import Translation as Translation
     from xlgen.phrases.translator import Translator as Translator
@@ -24,12 +26,14 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a translation does not pay for the training libraries.
 _HOMES = {
+    "Paraphraser": "phrases.paraphrase.paraphraser",
     "Result": "phrases.results",
     "Translation": "phrases.results",
     "Translator": "phrases.translator",
     "XlgenError": "errors",
     "describe_model": "phrases.about",
     "load": "phrases.translator",
+    "load_paraphraser": "phrases.paraphrase.paraphraser",
     "train": "training.pipeline",
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from xlgen.cli import align, evaluate, export, glossary, sentences, train, translate
+from xlgen.cli import align, evaluate, export, glossary, paraphrase, sentences, train, translate
 from xlgen.errors import XlgenError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command()(translate.translate)
 app.command()(export.export)
 app.command()(glossary.glossary)
+app.command()(paraphrase.paraphrase)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(align.align)

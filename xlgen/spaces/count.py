@@ -1,4 +1,4 @@
-"""Count vectors for words and observed phrases: co-occurrence, positive PMI and SVD (Dinu and Baroni 2014, section 4)."""
+"""Count vectors of words and phrases: co-occurrence, positive PMI and SVD (Dinu and Baroni 2014, section 4)."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor

@@ -88,7 +88,7 @@ def function_arrays(spaces: Sequence[Space]) -> dict[str, np.ndarray]:
 
 def vocabulary_arrays(space: Space, code: str, sizes: dict[int, int]) -> dict[str, np.ndarray]:
     """The most frequent forms of each part of speech in `sizes`, and the prepositions that phrases were seen with."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     prepositions = set(space.phrases["PN"].words[:, 0].tolist())
     for pos, size in (sizes | {ADP: len(prepositions)}).items():
         rows = [row for row, (_, tag) in enumerate(space.words) if tag == pos and (pos != ADP or row in prepositions)]

@@ -1,0 +1,120 @@
+"""Fit the default paraphraser's weights on the model-labelled dev lists, and write them into the package."""
+
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from lists import OWN, read_rows
+
+from xlgen.formats.atomic import replacing
+from xlgen.formats.model_folder import ModelFolder
+from xlgen.phrases.features import Feature
+from xlgen.phrases.model import BUNDLED
+from xlgen.phrases.paraphrase.best import WEIGHTS
+from xlgen.phrases.paraphrase.evidence import Slot
+from xlgen.phrases.paraphrase.paraphraser import Paraphraser
+from xlgen.phrases.paraphrase.source import Source
+from xlgen.phrases.words import Refusal
+from xlgen.training.choice_model import Choices, fit_scorer
+
+# Where fitting starts. The dev lists have too few fixed terms to weigh those.
+_PRIORS = {
+    "term translations": 0.8, "affix": 6, "hint": 1, "is stem": 2, "compound": 1, "adjective chance": 1,
+    "head chance": 1,
+}  # fmt: skip
+_PRIOR_BIASES = {"noun": -15, "head": -15, "adjective": -15, "object": -15}
+# Of a slot's thousands of rivals, the likely ones are kept, and one in `_STRIDE` stands for the others.
+_LIKELY, _STRIDE = 250, 40
+
+Example = tuple[str, Slot, np.ndarray]  # a slot's name, its rivals, and which of them are right
+
+
+def fit_weights(
+    arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any], without: Collection[str] = ()
+) -> dict[str, dict[str, float]]:
+    """A feature whose name ends in one of `without` gets no weight."""
+    weights: dict[str, dict[str, float]] = {}
+    paraphrasers = {code: Paraphraser(arrays, manifest, code, weights) for code in manifest["languages"]}
+    for examples in (_word_examples, _pair_examples):  # pairs are made of the words that score best
+        groups, names = defaultdict(list), {}
+        for name, slot, is_right in examples(paraphrasers):
+            names[name] = [feature for feature in slot.features if not feature.endswith(tuple(without))]
+            groups[name].append(_thin(slot, names[name], is_right))
+        weights |= {name: _fit(own, names[name], _PRIOR_BIASES.get(name, 0)) for name, own in groups.items()}
+    return weights
+
+
+def _word_examples(paraphrasers: Mapping[str, Paraphraser]) -> Iterator[Example]:
+    for row, paraphraser in _rows("an-n.dev.tsv", paraphrasers):
+        evidence = paraphraser.best.evidence
+        if (source := read_source(paraphraser, row["phrase"])) and source.adjective:
+            yield _example("noun", evidence.noun(source, source.adjective), paraphraser, row["paraphrase"])
+        if source := read_source(paraphraser, row["paraphrase"]):
+            yield _example("head", evidence.head(source), paraphraser, row["noun"])
+            yield _example("adjective", evidence.adjective(source), paraphraser, row["adjective"])
+    for row, paraphraser in _rows("an-npn.dev.tsv", paraphrasers):
+        evidence, source = paraphraser.best.evidence, read_source(paraphraser, row["phrase"])
+        if source and source.adjective:
+            derivation = paraphraser.reader.derive(source.adjective.form)
+            # Few of these phrases have a noun for a paraphrase, so they teach when to doubt one.
+            yield _example("noun", evidence.noun(source, source.adjective), paraphraser, "")
+            yield _example("object", evidence.object(source, source.adjective, derivation), paraphraser, row["object"])
+            for entry in evidence.relatives.entries(row["object"])[:1]:
+                slot = evidence.preposition(source.noun.entry, entry, derivation)
+                yield "preposition", slot, np.array(evidence.language.grammar.prepositions) == row["preposition"]
+
+
+def _pair_examples(paraphrasers: Mapping[str, Paraphraser]) -> Iterator[Example]:
+    for row, paraphraser in _rows("an-n.dev.tsv", paraphrasers):
+        if source := read_source(paraphraser, row["paraphrase"]):
+            slot, entries = paraphraser.best.pairs(source), paraphraser.best.evidence.relatives.entries
+            adjectives, heads = slot.entries.T
+            yield "pair", slot, np.isin(adjectives, entries(row["adjective"])) & np.isin(heads, entries(row["noun"]))
+
+
+def _rows(name: str, paraphrasers: Mapping[str, Paraphraser]) -> list[tuple[dict[str, str], Paraphraser]]:
+    return [(row, paraphrasers[row["language"]]) for row in read_rows(OWN / name) if row["language"] in paraphrasers]
+
+
+def read_source(paraphraser: Paraphraser, phrase: str) -> Source | None:
+    try:
+        return paraphraser.reader.read(phrase)
+    except Refusal:
+        return None
+
+
+def _example(name: str, slot: Slot, paraphraser: Paraphraser, word: str) -> Example:
+    return name, slot, np.isin(slot.entries, paraphraser.best.evidence.relatives.entries(word))
+
+
+def _thin(slot: Slot, names: list[str], is_right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Features, answers, and the log of how many rivals each row stands for."""
+    table = np.column_stack([np.broadcast_to(slot.features[name], len(is_right)) for name in names]).astype(np.float32)
+    is_likely = is_right.copy()
+    is_likely[np.argsort(-((table - table.mean(axis=0)) / (table.std(axis=0) + 0.02)).sum(axis=1))[:_LIKELY]] = True
+    kept = is_likely | (np.arange(len(table)) % _STRIDE == _STRIDE // 2)
+    return table[kept], is_right[kept], np.where(is_likely[kept], 0, np.log(_STRIDE))
+
+
+def _fit(examples: list[tuple[np.ndarray, ...]], names: list[str], bias: float) -> dict[str, float]:
+    table, is_right, offsets = map(np.concatenate, zip(*examples, strict=True))
+    groups = np.arange(len(examples)).repeat([len(example[0]) for example in examples])
+    table = np.column_stack([table, np.ones(len(table), np.float32)])
+    choices = Choices.or_none(table, groups, is_right, np.ones(len(groups)))
+    choices.offsets = choices.members @ offsets
+    features = [*(Feature(name, weight=_PRIORS.get(name, 0)) for name in names), Feature("bias", weight=bias)]
+    scorer = fit_scorer(choices, features, (), 0, 1, 0)
+    *values, constant = scorer.linear[:, 0].tolist()
+    fitted = dict(zip(names, values, strict=True)) | {"bias": constant + float(scorer.output_bias[0])}
+    return {name: round(value, 3) for name, value in fitted.items()}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default=BUNDLED)
+    folder = ModelFolder(parser.parse_args().model)
+    with replacing(WEIGHTS) as draft:
+        draft.write_text(json.dumps(fit_weights(folder, folder.manifest), indent=1) + "\n")

@@ -1,0 +1,1 @@
+"""Other words for a noun or an adjective-noun phrase, in the same language."""
