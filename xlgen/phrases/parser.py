@@ -22,7 +22,7 @@ MAX_WORDS = 6
 MAX_PHRASE_LENGTH = 300
 _MARGIN, _MOST_PARSES = 3.0, 4
 _DISAGREEMENT = -6.0
-_CLAUSE_ODDS = 0.01  # that input with a possible verb is a clause, before its words are weighed
+_CLAUSE_ODDS = 0.003  # that input with a possible verb is a clause, before its words are weighed
 _LEAST_NOUN_PHRASE_CHANCE = 0.25
 _NO_NOUN_PHRASE = "this is not a noun with its modifiers"
 
@@ -121,14 +121,16 @@ class Parser:
         firsts, parses = is_root.nonzero()[0], is_root.cumsum() - 1
         entries = words["entries"][node_words, nodes["reading"]]
         heads = entries[firsts[parses] + np.maximum(nodes["parent"], 0)]
-        lifts = np.where(is_root, 0, self._lift(heads, entries, nodes["link"])) + _DISAGREEMENT * nodes["disagrees"]
+        lifts = np.where(is_root, 0, self.lift(heads, entries, nodes["link"])) + _DISAGREEMENT * nodes["disagrees"]
         scores = np.add.reduceat(words["logs"][node_words, nodes["reading"]] + lifts, firsts)
         parse_rows = node_rows[firsts]
         phrases = row_phrases[parse_rows]
         chances, totals = log_softmax(scores, phrases)
 
         # The rival reading: any one of the words is a verb, and the words are independent.
-        verb_odds = np.add.reduceat(words["verb"], word_starts) * (word_counts > 1) * _CLAUSE_ODDS
+        may_be_verb = np.roll(words["nominal"] < 0, 1)  # but not the one after an article or a preposition
+        may_be_verb[word_starts] = True
+        verb_odds = np.add.reduceat(words["verb"] * may_be_verb, word_starts) * (word_counts > 1) * _CLAUSE_ODDS
         clauses = np.add.reduceat(words["nominal"], word_starts) + np.log(verb_odds + 1e-30)
         leading = runs(phrases)[0]
         noun_phrase_chances = np.ones(phrase_count)
@@ -147,7 +149,7 @@ class Parser:
             noun_phrase_chances,
         )  # fmt: skip
 
-    def _lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
+    def lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
         """log P(link and modifier | head) / P(modifier): half from the pair's count, half from each word's habits."""
         language, usage = self._language, self._language.usage
         head_counts, modifier_counts = (COUNTS[language.lexicon.counts[entries]] + 1 for entries in (heads, modifiers))
