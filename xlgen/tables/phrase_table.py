@@ -9,7 +9,7 @@ from xlgen.tables.interfaces import Translator
 
 # w(word | NULL): the words that stay unaligned are a language's few articles and prepositions.
 UNALIGNED_PROBABILITY = 0.1
-_BACK_TRANSLATIONS = 5
+_BACK_TRANSLATIONS = 3
 _CACHED_WORD_PAIRS = 1 << 18
 
 
