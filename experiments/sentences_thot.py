@@ -1,6 +1,6 @@
 """The peer of the sentence benchmark: train Thot, translate a test file, and print the results as JSON.
 
-It imports nothing from xlgen, so that it can run in an environment of its own: pip install 'sil-machine[thot]' sacrebleu
+It imports nothing from xlgen, so it can run in an environment of its own: pip install 'sil-machine[thot]' sacrebleu
 """
 
 import argparse
@@ -12,7 +12,6 @@ from pathlib import Path
 import sacrebleu
 from machine.corpora import TextFileTextCorpus
 from machine.translation.thot import ThotSmtModel, ThotSmtModelTrainer, ThotSmtParameters
-
 
 WORD_PENALTIES = (-2, -3, -4, -5)
 DEV_SENTENCES = 200

@@ -1,7 +1,10 @@
-"""A phrase model's translations of the words and noun phrases that training never saw."""
+"""A phrase model's translations of the words and noun phrases that training never saw, or saw too seldom to trust."""
+
+from itertools import pairwise
 
 from xlgen.constructions.model import SentenceModel
 from xlgen.constructions.request import Request
+from xlgen.constructions.rules.table import SETTLED_COUNT
 from xlgen.constructions.text.tokens import JOINER, fold, join
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
@@ -9,6 +12,7 @@ from xlgen.phrases.translator import load
 
 MAX_WORDS = 6
 MIN_CONFIDENCE = 0.05  # Under this, the word is better copied: it is probably a name.
+TOP = 3
 SAMPLE = 300  # Words of the sentence model by which the phrase model's direction is told.
 MIN_AGREEMENT = 0.2
 
@@ -16,6 +20,8 @@ MIN_AGREEMENT = 0.2
 class Backoff:
     def __init__(self, model: SentenceModel, phrase_model: AnyPath, source: str | None) -> None:
         self._split = model.target.tokenizer.split
+        support = model.decoder.table.translatable_words()
+        self._settled = {word for word, count in support.items() if count >= SETTLED_COUNT}
         self._translator = load(None if phrase_model == "bundled" else phrase_model, source)
         if source is not None:
             return
@@ -35,30 +41,29 @@ class Backoff:
         self._translator = both[hits.index(max(hits))]
 
     def offer(self, request: Request) -> None:
-        """Offer a translation of each stretch around an unknown word that the phrase model takes for a phrase."""
+        """Offer translations of each stretch around a doubtful word that the phrase model takes for a phrase."""
         tokens = request.tokens
-        # Inside a sentence, a capital marks a name, unless the word follows no lower-case one.
-        is_word = [
-            token.strip(JOINER).isalpha() and not (token.istitle() and any(map(str.islower, tokens[:position])))
-            for position, token in enumerate(tokens)
+        is_word = [token.strip(JOINER).isalpha() for token in tokens]
+        # A capital after a lower-case word marks a name.
+        is_plain = [
+            is_word[i] and not (token[0].isupper() and any(map(str.islower, tokens[:i])))
+            for i, token in enumerate(tokens)
         ]
-        cuts = [
-            cut
-            for cut in range(len(tokens) + 1)
-            if not (
-                0 < cut < len(tokens)
-                and is_word[cut - 1]
-                and is_word[cut]
-                and JOINER in tokens[cut - 1][-1] + tokens[cut][0]
-            )
-        ]
+        inside = {
+            i + 1
+            for i, (left, right) in enumerate(pairwise(tokens))
+            if is_word[i] and is_word[i + 1] and JOINER in left[-1] + right[0]
+        }
+        cuts = [cut for cut in range(len(tokens) + 1) if cut not in inside]
+        doubtful = {i for i, word in enumerate(request.sentence) if word not in self._settled}.union(request.unknown)
         spans = [
             (start, stop)
             for index, start in enumerate(cuts)
             for stop in cuts[index + 1 : index + 1 + MAX_WORDS]
-            if all(is_word[start:stop]) and any(start <= position < stop for position in request.unknown)
+            if all(is_plain[start:stop]) and not doubtful.isdisjoint(range(start, stop))
         ]
-        results = self._translator.translate_many([fold(join(tokens[start:stop])) for start, stop in spans])
+        results = self._translator.translate_many([fold(join(tokens[start:stop])) for start, stop in spans], TOP)
         for (start, stop), result in zip(spans, results, strict=True):
-            if result.best and result.best.confidence >= MIN_CONFIDENCE:
-                request.offer(start, stop, self._split(result.best.text), result.best.confidence)
+            for translation in result.translations:
+                if translation.confidence >= MIN_CONFIDENCE:
+                    request.offer(start, stop, self._split(translation.text), translation.confidence)

@@ -102,19 +102,20 @@ class SentenceTranslator:
         request = Request(model.source.tokenizer.split(line), model.source, model.target, self._known[method])
         if not request.tokens:
             return [SentenceTranslation("", 1.0 if method == "best" else None)]
-        if self._backoff and request.unknown:
+        if self._backoff:
             self._backoff.offer(request)
         if method == "paper":
             words = len(model.target.vocabulary)
             found = thread(request.sentence, request.extras, model.mapped, model.decoder.language_model, words)
             chances = [None] * len(found.sentences)
         else:
-            found = model.decoder.decode(request.sentence, request.extras, self._weights, top)
+            # Many derivations spell the same text, so a list needs a wider search than its length.
+            found = model.decoder.decode(request.sentence, request.extras, self._weights, 6 * top - 5)
             chances = confidences(found, model.calibration).tolist()
         translations: dict[str, SentenceTranslation] = {}
         for rank, sentence in enumerate(found.sentences):
             text = model.style.apply(line, " ".join(request.spell(sentence)))
-            steps = found.steps(rank) if explain or request.unknown else []
+            steps = found.steps(rank) if explain or request.extras else []
             used = [each for step in steps if (each := _construction(step, request, self._tables[method]))]
             copied, backed_off = (tuple(c.source for c in used if c.origin == name) for name in ("copy", "backoff"))
             shown = tuple(used) if explain else ()

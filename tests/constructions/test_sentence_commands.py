@@ -1,0 +1,44 @@
+import json
+
+from nltk import PCFG
+
+
+def test_translate_prints_a_line_for_each_line(cli, toy_model):
+    done = cli("sentences", "translate", "--model", toy_model, "--input", "-", stdin="the hen eats\n\nZebra eats\n")
+    lines = done.stdout.splitlines()
+    assert (len(lines), lines[:2]) == (3, ["התרנגולת אוכלת", ""])
+    assert "line 3: unknown, so copied: 'Zebra'" in done.stderr
+
+
+def test_top_and_explain_stay_on_the_line(cli, toy_model):
+    done = cli("sentences", "translate", "--model", toy_model, "--top", 2, "--explain", "the hen eats")
+    (line,) = done.stdout.splitlines()
+    text, confidence, constructions, second, _, _ = line.split("\t")
+    assert text != second
+    assert float(confidence) > 0.5
+    assert "hen" in constructions and "תרנגולת" in constructions
+
+
+def test_train_on_loose_text_and_evaluate(cli, toy, toy_folder, toy_text, tmp_path):
+    english, hebrew = toy_text["train"]
+    for name, lines in (("en", english), ("he", hebrew[:40] + hebrew[42:]), ("dev.en", english[:2])):
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+    train = ["sentences", "train", "--source", tmp_path / "en", "--target", tmp_path / "he", "--output", tmp_path / "m"]
+    refusal = cli(*train, fails=True).stderr
+    assert "100 lines" in refusal and "has 98" in refusal
+    assert "go together" in cli(*train, "--dev-source", tmp_path / "dev.en", fails=True).stderr
+    assert "Kneser-Ney" in cli(*train, "--window", 2).stderr
+    assert json.loads((tmp_path / "m" / "manifest.json").read_bytes())["report"]["pairs"] > 70
+    test = ["--source", toy_folder / "test.en", "--target", toy_folder / "test.he"]
+    name, bleu, signature = cli("sentences", "evaluate", "--model", tmp_path / "m", *test).stdout.split()[:3]
+    assert name == "BLEU" and float(bleu) > 60 and "tok:none" in signature
+
+
+def test_rules_are_listed(cli, toy_model):
+    assert "the => ה+" in cli("sentences", "rules", "--model", toy_model, "--top", 20).stdout
+
+
+def test_grammar_prints_patterns_and_writes_a_pcfg(cli, toy, toy_folder, tmp_path):
+    done = cli("sentences", "grammar", toy_folder / "train.en", "--learners", 2, "--output", tmp_path / "toy.pcfg")
+    assert "uses, as in" in done.stdout and " = {" in done.stdout
+    PCFG.fromstring((tmp_path / "toy.pcfg").read_text(encoding="utf-8")).check_coverage(["the", "hen"])
