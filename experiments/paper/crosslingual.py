@@ -15,7 +15,7 @@ from xlgen.formats.dictionary import read_dictionary
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.spaces.neighbours import top_k
 from xlgen.spaces.space import Space
-from xlgen.training.paper_space import Choice, paper_arrays
+from xlgen.training.paper_space import Choice, function_arrays, vocabulary_arrays
 
 CODES = ("en", "it")
 DIRECTIONS = ("En → It", "It → En")
@@ -61,7 +61,10 @@ def word_translation(spaces: Sequence[Space], pairs: np.ndarray, methods: Sequen
 
 class Crosslingual:
     def __init__(self, spaces: Sequence[Space], pairs: np.ndarray, choice: Choice, data_dir: Path) -> None:
-        arrays = paper_arrays(spaces, CODES, pairs, choice, {NOUN: SEARCHED, ADJ: SEARCHED})
+        aligned = align_spaces(spaces, pairs[: choice.seed_size], choice.method)
+        arrays = function_arrays(aligned)
+        for code, space in zip(CODES, aligned, strict=True):
+            arrays |= vocabulary_arrays(space, code, {NOUN: SEARCHED, ADJ: SEARCHED})
         self._sides = [Batches(arrays, code, adjectives_follow=code == "it") for code in CODES]
         rows = read_rows(data_dir / "phrases/an.en-it.test.tsv")
         phrases = [(tuple(row["source"].lower().split()), (row["adjective"], row["noun"])) for row in rows]

@@ -18,6 +18,7 @@ from xlgen.languages.tags import ADJ, NOUN
 from xlgen.phrases.model import VECTOR_SCALE
 from xlgen.phrases.paper import Vocabulary
 from xlgen.phrases.paraphrase.evidence import Slot
+from xlgen.phrases.paraphrase.own_space import own_space
 from xlgen.phrases.paraphrase.paraphraser import Paraphraser
 from xlgen.phrases.paraphrase.results import Method
 from xlgen.spaces.neighbours import unit
@@ -25,7 +26,7 @@ from xlgen.spaces.neighbours import unit
 
 def an_n_columns(model: ModelFolder, turney: list[tuple[str, str, str]]) -> dict[str, Column]:
     """Turney's items come from WordNet, as the dictionary does, so no translation serves as evidence here."""
-    batches = Batches(model, "en")
+    batches = Batches(own_space(model, "en"), "en")
     items = [item for item in turney if batches.knows("ANN", item)]
     ranks = {"paper": np.array([found.ranks for found in an_n_ranks(batches, items, "eq. 2")])}
     for name, arrays in (("default, cbow forms alone", _form_vectors_alone(model)), ("default", model)):
@@ -91,10 +92,10 @@ def _form_vectors_alone(model: ModelFolder) -> Mapping[str, np.ndarray]:
     """The model with nothing but the paper's vectors: a lemma is the mean of its forms, and no network selects."""
     arrays, dimensions = {}, model["AN.composition"].shape[1]
     for code in model.manifest["languages"]:
-        lexicon = Lexicon(model, code)
+        lexicon, own = Lexicon(model, code), own_space(model, code)
         sums = np.zeros((len(lexicon) + 1, dimensions), np.float32)
         for pos in (ADJ, NOUN):
-            vocabulary = Vocabulary(model, code, pos)
+            vocabulary = Vocabulary(own, code, pos)
             for form, vector in zip(vocabulary.words, normalise(vocabulary.vectors), strict=True):
                 for sense in lexicon.senses(row) if (row := lexicon.spellings.find(form)) >= 0 else ():
                     sums[sense.entry] += vector * sense.count**0.5 * (lexicon.pos[sense.entry] == pos)

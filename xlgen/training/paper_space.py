@@ -12,6 +12,7 @@ from xlgen.composition.linear import fit_composition, fit_decomposition, fit_rev
 from xlgen.formats.squeeze import squeeze, squeeze_directions
 from xlgen.formats.strings import StringTable
 from xlgen.languages.tags import ADP, NOUN, TAGS
+from xlgen.phrases.paraphrase.own_space import pack_own_space
 from xlgen.spaces.space import Space
 from xlgen.training.inventory import Inventory
 from xlgen.training.shared_space import check_seeds
@@ -65,11 +66,13 @@ def choose_alignment(
 def paper_arrays(
     spaces: Sequence[Space], codes: Sequence[str], pairs: np.ndarray, choice: Choice, sizes: dict[int, int]
 ) -> dict[str, np.ndarray]:
-    """Map into one space, and fit each function once, on the phrases of both languages."""
+    """Translation uses functions fitted once on both languages' phrases; paraphrase uses each language's own."""
     aligned = align_spaces(spaces, pairs[: choice.seed_size], choice.method)
-    arrays = function_arrays(aligned)
-    for code, space in zip(codes, aligned, strict=True):
-        arrays |= vocabulary_arrays(space, code, sizes)
+    shared = function_arrays(aligned)
+    arrays = {name: shared[name] for name in ("AN.composition", "AN.reversal")}
+    for code, own, space in zip(codes, spaces, aligned, strict=True):
+        stored, original = (vocabulary_arrays(which, code, sizes) for which in (space, own))
+        arrays |= stored | pack_own_space(code, stored, original, function_arrays([own]))
     return arrays
 
 

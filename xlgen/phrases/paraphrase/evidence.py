@@ -12,14 +12,11 @@ from xlgen.languages.lexicon import IS_TERM, PLACEHOLDERS
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, PREPOSITION
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.phrases.model import Direction
-from xlgen.phrases.paraphrase.paper import source_vector
 from xlgen.phrases.paraphrase.relatives import Relatives
 from xlgen.phrases.paraphrase.source import Source, Term
-from xlgen.phrases.paraphrase.space import PhraseSpace, UnknownWord
 
 Features = dict[str, np.ndarray | float]
 ADJECTIVE_LINKS = np.array([ADJECTIVE_BEFORE, ADJECTIVE_AFTER])
-_NEAREST_FORMS = 300
 _COSINE_SCALE = 10  # so that all features have a like spread
 
 
@@ -37,10 +34,10 @@ class _Pool(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, there: Direction, back: Direction, space: PhraseSpace) -> None:
-        self.language, self.relatives = there.source, Relatives(there, back)
-        self._selection, self._space, self._usage = there.selection, space, there.source.usage
-        self._vector_count = len(there.arrays[f"{there.source.code}.vectors"]) - 1
+    def __init__(self, direction: Direction) -> None:
+        self.language, self.relatives = direction.source, Relatives(direction)
+        self._selection, self._usage = direction.selection, direction.source.usage
+        self._vector_count = len(direction.arrays[f"{direction.source.code}.vectors"]) - 1
         self._pool = cache(self._find_pool)
 
     def noun(self, source: Source, adjective: Term) -> Slot:
@@ -53,10 +50,8 @@ class Evidence:
             "adjective cosine": _COSINE_SCALE * to_adjective,
             "noun cosine": _COSINE_SCALE * to_noun,
             "lesser cosine": _COSINE_SCALE * np.minimum(to_adjective, to_noun),
-            "generated": self._generated(source, "N", 0)[pool.entries],
             "selection": pool.vectors @ self._selects(adjective.entry, of_modifier=False),
             "pair count": np.log1p(self._pair_counts(pool.entries, np.array([adjective.entry]))),
-            "compound": self.relatives.ending_in(self.lemma(noun.entry))[pool.entries],
             "term translations": sum(self.relatives.by_translation(entry).max(axis=0)[pool.entries] for entry in term),
             **self._frequency(pool),
             **self._kinship("adjective", adjective.form, adjective.entry, pool),
@@ -159,7 +154,6 @@ class Evidence:
         return {
             "cosine": _COSINE_SCALE * cosines,
             "squared cosine": _COSINE_SCALE * cosines.clip(0) ** 2,
-            "generated": self._generated(source, "AN", leaf)[pool.entries],
             "rarer by": (log_counts(self.language.lexicon.counts[entry]) - pool.log_counts).clip(0),
             "term translations": in_terms[pool.entries],
             **self._frequency(pool),
@@ -173,19 +167,6 @@ class Evidence:
 
     def _frequency(self, pool: _Pool) -> Features:
         return {"count": pool.log_counts, "squared count": (pool.log_counts - pool.log_counts.mean()) ** 2 / 4}
-
-    def _generated(self, source: Source, structure: str, leaf: int) -> np.ndarray:
-        """By entry, how far its forms stand out among the paper's candidates for one leaf."""
-        found = np.zeros(len(self.language.lexicon), np.float32)
-        try:
-            name, vector = self._space.decompose(source_vector(self._space, source), structure)[leaf]
-        except UnknownWord:
-            return found
-        cosines = self._space.cosines(name, vector)
-        rows = np.argsort(cosines)[-_NEAREST_FORMS:].tolist()
-        for row in rows:
-            found[self.relatives.entries(self._space.vocabularies[name].words[row])] = cosines[row] - cosines[rows[0]]
-        return _COSINE_SCALE * found
 
     def _pair_counts(self, heads: np.ndarray, adjectives: np.ndarray) -> np.ndarray:
         seen = self._usage.seen(heads, adjectives)

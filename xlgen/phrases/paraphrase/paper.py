@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlgen.composition.trees import Tree
 from xlgen.phrases.paraphrase.results import Paraphrase, Structure
 from xlgen.phrases.paraphrase.source import Source
 from xlgen.phrases.paraphrase.space import Generated, PhraseSpace, UnknownWord
@@ -17,18 +18,15 @@ class PaperParaphraser:
         self._space = space
 
     def paraphrase(self, source: Source, structure: Structure, top: int) -> list[Paraphrase]:
+        tree: Tree = ("AN", source.adjective.form, source.noun.form) if source.adjective else source.noun.form
         try:
-            vector = source_vector(self._space, source)
+            vector = self._space.compose(tree)
         except UnknownWord as error:
             raise Refusal("unknown-word", str(error)) from None
         without = () if structure == "NPN" else (source.noun.form,)
         found = self._space.generate(vector, structure, top, without=without)
         odds = np.exp([_SHARPNESS * (sum(own.cosines) - sum(found[0].cosines)) for own in found])
         return [_describe(own, structure, float(odd / odds.sum())) for own, odd in zip(found, odds, strict=True)]
-
-
-def source_vector(space: PhraseSpace, source: Source) -> np.ndarray:
-    return space.compose(("AN", source.adjective.form, source.noun.form) if source.adjective else source.noun.form)
 
 
 def _describe(found: Generated, structure: Structure, share: float) -> Paraphrase:

@@ -1,6 +1,7 @@
 """The public paraphraser."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, get_args
 
 import numpy as np
@@ -12,6 +13,7 @@ from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.phrases.model import BUNDLED, KIND, Direction
 from xlgen.phrases.paraphrase.best import BestParaphraser, Weights
 from xlgen.phrases.paraphrase.evidence import Evidence
+from xlgen.phrases.paraphrase.own_space import own_space
 from xlgen.phrases.paraphrase.paper import PaperParaphraser
 from xlgen.phrases.paraphrase.results import Into, Method, Paraphrase, Structure
 from xlgen.phrases.paraphrase.source import Source, SourceReader
@@ -28,7 +30,7 @@ def load_paraphraser(model: AnyPath | None = None, language: str | None = None) 
 
 
 class Paraphraser:
-    """Rewords nouns and adjective-noun phrases. `space` composes and generates over any tree."""
+    """Rewords nouns and adjective-noun phrases."""
 
     def __init__(
         self,
@@ -41,15 +43,15 @@ class Paraphraser:
         self.language: str = language.lower() if language else codes[0]
         if self.language not in codes:
             raise XlgenError(f"This model has no {language!r}. Choose {' or '.join(codes)} as the language.")
-        other = codes[codes.index(self.language) - 1]
-        there, back = (
-            Direction(arrays, manifest, self.language, other),
-            Direction(arrays, manifest, other, self.language),
-        )
-        after, before = there.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
-        self.space = PhraseSpace(arrays, self.language, bool(after > before))
-        self.reader = SourceReader(there)
-        self.best = BestParaphraser(Evidence(there, back, self.space), self.reader, weights)
+        self._direction = Direction(arrays, manifest, self.language, codes[codes.index(self.language) - 1])
+        self.reader = SourceReader(self._direction)
+        self.best = BestParaphraser(Evidence(self._direction), self.reader, weights)
+
+    @cached_property
+    def space(self) -> PhraseSpace:
+        """Composes, and generates from a vector, over any tree."""
+        after, before = self._direction.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
+        return PhraseSpace(own_space(self._direction.arrays, self.language), self.language, bool(after > before))
 
     def paraphrase(
         self, phrase: str, into: Into = "auto", top: int = 1, method: Method = "best", threshold: float | None = None

@@ -1,7 +1,6 @@
 """The entries that are related to a word by spelling, or by a translation that they share with it."""
 
 from collections import defaultdict
-from functools import cached_property
 from os.path import commonprefix
 
 import numpy as np
@@ -20,10 +19,14 @@ _PIVOT_SCALE = 300
 
 
 class Relatives:
-    """Arrays have a value for each entry of the source language of `there`."""
+    """Arrays have a value for each entry of the direction's source language."""
 
-    def __init__(self, there: Direction, back: Direction) -> None:
-        self._there, self._back, self._lexicon = there, back, there.source.lexicon
+    def __init__(self, direction: Direction) -> None:
+        self._lexicon, codes = direction.source.lexicon, (direction.source.code, direction.target.code)
+        self._there, self._back = (
+            [direction.arrays[f"{source}-{target}.option_{part}"] for part in ("starts", "entries", "evidence")]
+            for source, target in (codes, codes[::-1])
+        )
 
     def entries(self, spelling: str) -> list[int]:
         """The entries that have this spelling, the commonest first."""
@@ -44,13 +47,12 @@ class Relatives:
                     found[:, entry] = np.maximum(found[:, entry], values)
         return found
 
-    def ending_in(self, word: str) -> np.ndarray:
-        """Whether an entry is a compound of `word`: wetland, for land."""
-        return self._marked([other for other in self._spellings if other.endswith(word) and " " not in other])
-
     def ending_of(self, word: str) -> np.ndarray:
-        """Whether `word` is a compound of an entry."""
-        return self._marked([word[start:] for start in range(_SHORTEST_WORD, len(word) - _SHORTEST_WORD + 1)])
+        """Whether `word` is a compound of an entry: wetland, of land."""
+        marks = np.zeros(len(self._lexicon), np.float32)
+        for start in range(_SHORTEST_WORD, len(word) - _SHORTEST_WORD + 1):
+            marks[self.entries(word[start:])] = 1
+        return marks
 
     def by_translation(self, entry: int) -> np.ndarray:
         """How likely a translation and a translation back lead to each entry (Bannard and Callison-Burch 2005).
@@ -72,24 +74,16 @@ class Relatives:
                     pairs[pair] = max(pairs[pair], float(strengths[term]))
         return dict(pairs)
 
-    def _marked(self, spellings: list[str]) -> np.ndarray:
-        marks = np.zeros(len(self._lexicon), np.float32)
-        marks[[entry for spelling in spellings for entry in self.entries(spelling)]] = 1
-        return marks
-
-    @cached_property
-    def _spellings(self) -> list[str]:
-        return list(self._lexicon.spellings)
-
 
 def share_stem(first: str, second: str) -> bool:
     """As religious and religion do."""
     return len(commonprefix([first, second])) >= max(_SHORTEST_WORD, min(len(first) - 1, len(second) - 1, 5))
 
 
-def _translations(direction: Direction, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _translations(options: list[np.ndarray], entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each translation of `entries`: the index of its source among them, its entry, and its two chances."""
-    firsts, ends = (direction["option_starts"][entries + step].astype(np.intp) for step in (0, 1))
+    starts, targets, evidence = options
+    firsts, ends = (starts[entries + step].astype(np.intp) for step in (0, 1))
     owners, rows = expand(firsts, ends - firsts)
-    chances = COUNTS[direction["option_evidence"][rows][:, _CHANCES]] / _CHANCE_SCALE
-    return owners, direction["option_entries"][rows].astype(np.intp), chances
+    chances = COUNTS[evidence[rows][:, _CHANCES]] / _CHANCE_SCALE
+    return owners, targets[rows].astype(np.intp), chances
