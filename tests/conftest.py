@@ -4,6 +4,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+import xlgen
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -20,3 +22,14 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def english():
+    """The bundled model, from English."""
+    return xlgen.load(source="en")
+
+
+@pytest.fixture(scope="session")
+def italian():
+    return xlgen.load(source="it")

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from xlgen.phrases.results import Translation as Translation
     from xlgen.phrases.translator import Translator as Translator
     from xlgen.phrases.translator import load as load
-    from xlgen.training.pipeline import train as train
     from xlgen.tables.export import export as export
     from xlgen.tables.glossary import glossary as glossary
     from xlgen.tables.terms import find_terms as find_terms
     from xlgen.tables.terms import frequent_phrases as frequent_phrases
+    from xlgen.training.pipeline import train as train
     from xlgen.training.word_model import align as align
 
 # Each name is imported on first use, so that a translation does not pay for the training libraries.

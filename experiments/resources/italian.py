@@ -22,9 +22,22 @@ ADJECTIVE_ENDINGS = [
     ("ita", "iti", "ita", "ite"), ("cida", "cidi", "cida", "cide"), ("asta", "asti", "asta", "aste"),
     ("ota", "oti", "ota", "ote"), ("elga", "elgi", "elga", "elghe"),
 ]  # fmt: skip
+# The regular plurals, masculine and feminine; the first pattern that matches holds.
+NOUN_ENDINGS = (
+    {r"(?<=...)io$": "i", r"(?<=..[cg])o$": "hi", r"(?<=...[^i])o$": "i"},
+    {r"(?<=[^aeiou][cg])ia$": "e", r"(?<=[cg])a$": "he", "a$": "e"},
+)
 INVARIABLE = {"beige", "online", "offline", "vintage", "live", "indaco", "avorio", "standard", "chiave", "extra"}
 COMPARATIVES = {"migliore": "buono", "peggiore": "cattivo"}
-PLURALS = {"dio": "dei", "osso": "ossa", "tempio": "templi", "pio": "pii", "natio": "natii", "restio": "restii"}
+PLURALS = {
+    "dio": "dei",
+    "osso": "ossa",
+    "tempio": "templi",
+    "pio": "pii",
+    "natio": "natii",
+    "leggio": "leggii",
+    "restio": "restii",
+}
 
 
 def frequency(word):
@@ -44,6 +57,9 @@ def italian_lexemes(wordnets, node_modules):
     for lemma, entry in morph_it("words", "words").items():
         add(listed_noun(lemma, entry))
     analogy = Analogy.learn(lexemes.values())
+    for lemma, forms in lemma_table("noun").items():
+        if lemma.islower() and len(forms) > 1:
+            add(with_feminine(analogy.inflect(lemma, NOUN, forms.__contains__)))
     for lemma in morph_it("verbs", "verbs").values():
         for tense, forms in lemma.get("part", {}).items():
             cells = tuple(forms.get(cell, "") for cell in ("S", "P", "SF", "PF"))
@@ -51,7 +67,11 @@ def italian_lexemes(wordnets, node_modules):
                 add(Lexeme(PART, cells))
     participles = {form for (pos, _), lexeme in lexemes.items() if pos == PART for form in lexeme.forms}
     for lemma, forms in lemma_table("verb").items():
-        finite = sorted(form for form in forms - participles - {lemma} if frequency(form))
+        # An imperative with a pronoun is rare, and would hide an adjective: relaziona-le.
+        imperatives = {
+            form + pronoun for form in forms if form[-1:] in "ai" for pronoun in ("le", "li", "lo", "la", "ne", "ci")
+        }
+        finite = sorted(form for form in forms - participles - imperatives - {lemma} if frequency(form))
         add(Lexeme(VERB, (lemma, "", "", ""), 0.5, tuple((form, 1) for form in finite)))
     for lemma in lemma_table("adv"):
         add(Lexeme(ADV, (lemma, "", "", ""), 3))
@@ -76,7 +96,7 @@ def italian_lexemes(wordnets, node_modules):
         elif pos == NOUN:
             lexeme = analogy.inflect(lemma.lower(), NOUN, frequency)
             name = tuple(lemma if cell == lexeme.forms.index(lemma.lower()) else "" for cell in range(4))
-            add(Lexeme(NOUN, lexeme.forms if lemma.islower() else name, 0.3))
+            add(with_feminine(Lexeme(NOUN, lexeme.forms if lemma.islower() else name, 0.3)))
         else:
             add((adjective(lemma) if pos == ADJ else Lexeme(pos, (lemma, "", "", "")))._replace(weight=0.5))
     return list(lexemes.values())
@@ -93,20 +113,42 @@ def lemma_table(pos):
 
 
 def listed_noun(lemma, entry):
-    singular, plural = entry.get("S", lemma) or "", PLURALS.get(lemma, entry["P"]) or ""
-    variants = ((entry["P"], 1 + 2 * (entry["G"] == "F")),) if entry["P"] else ()
-    if singular and plural in (f"{singular}s", f"{singular}es", f"{singular[:-1]}ies"):
-        plural = singular  # loans do not take their own language's plural
-    if singular and plural:
-        # Morph-it! gives one plural, at times a rare one: principii.
-        plural = max(plural, re.sub("ii$", "i", plural) if len(plural) > 6 else plural, key=frequency)
-    if entry["G"] == "F":
+    is_feminine = entry["G"] == "F"
+    singular, listed = entry.get("S", lemma) or "", entry["P"] or ""
+    plural = PLURALS.get(lemma) or usual_plural(singular, listed, is_feminine)
+    variants = [(listed, 1 + 2 * is_feminine)] if listed not in ("", plural, singular) else []
+    if is_feminine:
         forms = ("", "", singular, plural)
     elif singular.endswith("o") and plural.endswith("a"):
         forms = (singular, "", "", plural)  # l'uovo, le uova
+        variants.append((singular[:-1] + "i", 1))
     else:
         forms = (singular, plural, "", "")
-    return Lexeme(NOUN, forms, 1, variants if entry["P"] != plural else ())
+    return with_feminine(Lexeme(NOUN, forms, 1, tuple(variants)))
+
+
+def usual_plural(singular, listed, is_feminine):
+    """Morph-it! gives one plural, at times a rare or a foreign one: principii, spiaggie, studios."""
+    if not singular or not listed:
+        return listed
+    is_foreign = listed in (f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
+    regular = next(
+        (re.sub(old, new, singular) for old, new in NOUN_ENDINGS[is_feminine].items() if re.search(old, singular)),
+        singular,
+    )
+    if is_foreign or listed == singular:
+        return regular if not is_feminine and frequency(regular) > 0.2 * frequency(singular) > 0 else singular
+    return (
+        regular if listed[-1] != "a" and regular != singular and frequency(regular) > 3 * frequency(listed) else listed
+    )
+
+
+def with_feminine(noun):
+    """Lets the feminine of `artista` and `illustratore` be read."""
+    stem, ending = noun.forms[0][:-4], noun.forms[0][-4:]
+    feminines = {"ista": ("ista", "iste"), "tore": ("trice", "trici")}.get(ending, ())
+    attested = [(stem + own, cell) for cell, own in enumerate(feminines, 2) if frequency(stem + own)]
+    return noun._replace(variants=(*noun.variants, *attested))
 
 
 def adjective(lemma):

@@ -36,7 +36,10 @@ def main(nltk_corpora: Path, node_modules: Path):
         for (source, target, source_pos, target_pos), weight in sorted(pairs.items())
         if weight >= 0.01 and source.lower() in spellings[0] and target.lower() in spellings[1]
     ]
-    header = [CREDIT + "WordNet 3.0, MultiWordNet, ItalWordNet, Wiktionary and CLDR.", "# Columns: English, Italian, their parts of speech, a weight."]
+    header = [
+        CREDIT + "WordNet 3.0, MultiWordNet, ItalWordNet, Wiktionary and CLDR.",
+        "# Columns: English, Italian, their parts of speech, a weight.",
+    ]
     DICTIONARY.write_text("\n".join([*header, *rows, ""]), encoding="utf-8")
 
 

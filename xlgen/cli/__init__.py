@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, to keep the start quick."""
 
+import gc
 import logging
 import sys
 
@@ -34,6 +35,8 @@ def _show_notices() -> None:
 
 
 def main() -> None:
+    # Batches make many small objects and no cycles; at the usual pace, collecting takes a third of the time.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="xlgen")
     except XlgenError as error:

@@ -43,6 +43,8 @@ class Network(NamedTuple):
 
     def gradient(self, inputs: np.ndarray, activations: np.ndarray, errors: np.ndarray) -> "Network":
         """The loss's derivative by each parameter, given its derivative by the outputs, `errors` (n, outputs)."""
-        inner = errors @ self.output.T if errors.shape[1] > 1 else errors * self.output.T
+        inner = errors @ self.output.T
         inner *= activations > 0
-        return Network(inputs.T @ errors, inputs.T @ inner, inner.sum(axis=0), activations.T @ errors, errors.sum(axis=0))
+        return Network(
+            inputs.T @ errors, inputs.T @ inner, inner.sum(axis=0), activations.T @ errors, errors.sum(axis=0)
+        )

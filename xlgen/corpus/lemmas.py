@@ -74,7 +74,7 @@ def spellings_of(lexeme: Lexeme, grammar: Grammar) -> dict[str, int]:
     if lexeme.pos == ADJ:
         for form, mask in list(masks.items()):
             for short in grammar.short_spellings(form):
-                masks[short] = mask | (1 << 2 if mask == 1 and short.endswith(form[:-1]) else 0)  # bell'amica
+                masks[short] = mask | (1 << 2 if mask == 1 and short == form[:-1] else 0)  # bell'amica
     return {form: mask for form, mask in masks.items() if form not in grammar.closed_words}
 
 

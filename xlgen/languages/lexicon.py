@@ -82,7 +82,9 @@ class Lexicon:
 
     @cached_property
     def graded(self) -> dict[tuple[int, str], int]:
-        return {(plain, DEGREES[degree]): entry for plain, degree, entry in self._arrays[f"{self._name}.graded"].tolist()}
+        return {
+            (plain, DEGREES[degree]): entry for plain, degree, entry in self._arrays[f"{self._name}.graded"].tolist()
+        }
 
     def senses(self, spelling: int) -> list[Sense]:
         """The senses of the nth spelling."""

@@ -22,10 +22,15 @@ class ModelInfo:
 
     def __str__(self) -> str:
         lines = [f"model: {self.path}", f"size: {self.size / 1e6:.1f} MB"]
-        lines += [f"{code}: " + ", ".join(f"{n:,} {what}" for what, n in own.items()) for code, own in self.sizes.items()]
+        lines += [
+            f"{code}: " + ", ".join(f"{n:,} {what}" for what, n in own.items()) for code, own in self.sizes.items()
+        ]
         for name, value in self.manifest.items():
             if name == "settings" and isinstance(value, dict):
-                lines += ["settings:", *(f"  {key} = {json.dumps(item, ensure_ascii=False)}" for key, item in value.items())]
+                lines += [
+                    "settings:",
+                    *(f"  {key} = {json.dumps(item, ensure_ascii=False)}" for key, item in value.items()),
+                ]
             elif name == "sources":
                 lines += ["sources:", *(f"  {source}" for source in value or ["not stated"])]
             elif name == "languages":

@@ -21,7 +21,7 @@ from xlgen.phrases.surface import Alignment, Forms, Rendered, Renderer
 from xlgen.phrases.words import ATOM, Reading, Refusal, Word
 
 # Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
-_ALWAYS_WRITTEN = np.log(0.04)
+_ALWAYS_WRITTEN = np.log(0.07)
 _LINK_FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 _SUMMED_ROWS = [_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)]
 
@@ -51,17 +51,19 @@ class BestMethod:
             ranking = self.rank(search, top)
             logits = self.direction.calibrator(self.confidence_features(search, ranking))[:, 0]
             confidences = forest.noun_phrase_chances[ranking.phrases] / (1 + np.exp(-logits.clip(-9, 5)))
-            rows = zip(ranking.phrases, ranking.rendered, confidences.round(4).tolist(), ranking.shares.tolist(), strict=True)
-            for at, (phrase, (text, adjective, noun, alignment), confidence, share) in enumerate(rows):
+            parses = ranking.hypotheses.parses[ranking.rows].tolist()
+            rows = zip(
+                ranking.phrases, ranking.rendered, confidences.round(4).tolist(), ranking.shares.tolist(), strict=True
+            )
+            for at, (phrase, written, confidence, share) in enumerate(rows):
                 own = found[phrase]
                 if len(own) < top:
                     confidence = min(confidence, own[-1].confidence) if own else confidence
-                    row = ranking.rows[at]
-                    words = forest.trees[ranking.hypotheses.parses[row]][0]
+                    words, alignment = forest.trees[parses[at]][0], written.alignment()
                     if len(words) != phrases[phrase].count(" ") + 1:
                         alignment = _by_spaces(alignment, words, phrases[phrase])
-                    evidence = self._explain(search, ranking.hypotheses, row) if explain else None
-                    own.append(Translation(text, adjective, noun, confidence, share, alignment, evidence))
+                    evidence = self._explain(search, ranking.hypotheses, ranking.rows[at]) if explain else None
+                    own.append(Translation(*written[:3], confidence, share, alignment, evidence))
         return [
             Result(phrase, refusals[index].status, (), refusals[index].reason)
             if index in refusals
@@ -109,7 +111,7 @@ class BestMethod:
         order = np.lexsort((-shares, phrases))
         starts, run = runs(phrases)
         ranks = np.arange(len(order)) - starts[run]
-        is_main = (shares[order] >= _ALWAYS_WRITTEN) | (ranks == 0)
+        is_main = (ranks == 0) | (shares[order] >= _ALWAYS_WRITTEN)
         is_written = is_main | (ranks < 3 * (top - 1))
         rows = order[is_written]
         merged: dict[tuple[int, str], list] = {}
@@ -124,18 +126,18 @@ class BestMethod:
     def write(self, search: Search, hypotheses: Hypotheses) -> list[Rendered]:
         forest, options, forms_of = search.forest, search.options, self.renderer.forms
         choices, nodes = hypotheses.choices, _node_rows(forest, hypotheses)
-        entries = options.entries[nodes, choices[:, :, SLOT]].tolist()
-        links = (choices[:, :, LINK] ^ -choices[:, :, INSIDE]).tolist()
-        has_guess = forest.nodes["is_guessed"][nodes].any(axis=1).tolist()
+        # Flat lists, sliced below: nested ones would be as many more objects for the garbage collector to visit.
+        entries = options.entries[nodes, choices[:, :, SLOT]].ravel().tolist()
+        forms, depth = list(map(forms_of, entries)), nodes.shape[1]
+        links = tuple((choices[:, :, LINK] ^ -choices[:, :, INSIDE]).ravel().tolist())
+        for at in forest.nodes["is_guessed"][nodes].ravel().nonzero()[0].tolist():
+            if guess := options.guesses.get((nodes.flat[at], choices[at // depth, at % depth, SLOT])):
+                forms[at] = guess.lexeme.forms
         written = []
         for at, parse in enumerate(hypotheses.parses.tolist()):
             words, shape = forest.trees[parse]
-            size = len(shape.nodes)
-            forms = [forms_of(entry) for entry in entries[at][:size]]
-            if has_guess[at]:
-                guesses = (options.guesses.get(cell) for cell in zip(nodes[at], choices[at, :, SLOT], strict=True))
-                forms = [guess.lexeme.forms if guess else own for own, guess in zip(forms, guesses, strict=False)]
-            written.append(self.renderer.render(words, shape, entries[at], forms, tuple(links[at][:size])))
+            own = slice(at * depth, at * depth + len(shape.nodes))
+            written.append(self.renderer.render(words, shape, entries[own], forms[own], links[own]))
         return written
 
     def confidence_features(self, search: Search, ranking: Ranking) -> np.ndarray:
@@ -147,8 +149,9 @@ class BestMethod:
             steps[step] = features[_SUMMED_ROWS][:, hypotheses.choices[:, step, ROW]] * (sizes > step)
         words_chance, *sums = steps.sum(axis=0)
         shares = ranking.shares
-        columns = [np.log(shares + 1e-9), np.log(1.01 - shares), words_chance, steps[:, 0].min(axis=0), sizes - 1]
-        return np.array([*columns, *sums, np.ones(len(sizes))], np.float32).T
+        estimate = 0.85 * np.sqrt(shares * np.exp(words_chance)) + 1e-9
+        columns = [np.log(estimate / (1 - estimate)), np.log(shares + 1e-9), np.log(1.01 - shares), words_chance]
+        return np.array([*columns, steps[:, 0].min(axis=0), sizes - 1, *sums, np.ones(len(sizes))], np.float32).T
 
     def _explain(self, search: Search, hypotheses: Hypotheses, row: int) -> dict[str, float]:
         """By how much the score, a log of odds, would fall if each piece of evidence had nothing to say."""
@@ -161,7 +164,9 @@ class BestMethod:
         def score(without: str | None) -> float:
             kept = ([f.evidence != without for f in features] for features in (WORD_FEATURES, LINK_FEATURES))
             scorers = (self.direction.word_scorer, self.direction.link_scorer)
-            return sum(float(s(x * np.array(k)).sum()) for s, x, k in zip(scorers, (by_word, by_link), kept, strict=True))
+            return sum(
+                float(s(x * np.array(k)).sum()) for s, x, k in zip(scorers, (by_word, by_link), kept, strict=True)
+            )
 
         return {evidence: round(score(None) - score(evidence), 2) for evidence in EVIDENCE}
 

@@ -23,7 +23,9 @@ def read_domain(path: AnyPath, language: Language) -> "Domain":
     """From a document or a folder of them; of a PO file, the translations."""
     from xlgen.formats.documents import document_files, read_paragraphs
 
-    domain = Domain((text for file in document_files([path]) for text in read_paragraphs(file, translated=True)), language)
+    domain = Domain(
+        (text for file in document_files([path]) for text in read_paragraphs(file, translated=True)), language
+    )
     if not (domain.word_bonuses > 0).any():
         raise XlgenError(f"{path} holds no {language.grammar.name} text. Give --domain text in the target language.")
     return domain

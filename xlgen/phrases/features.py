@@ -39,13 +39,17 @@ WORD_FEATURES = (
     Feature("target_zipf", "frequency", 0.5),
     Feature("situated_link_chance", "links", 0.2),
     Feature("target_count", "frequency"),
+    Feature("target_link_count", "links"),
+    Feature("link_gap", "links"),
+    Feature("spelling_gap", "spelling"),
+    Feature("vector_gap", "vectors"),
     Feature("zipf_gap", "frequency", -0.4),
     Feature("source_zipf", "frequency", -0.5),
     Feature("source_link_count", "links", -0.2),
     Feature("source_dictionary_weight", "dictionary", -0.1),
     Feature("source_spelling_chance", "spelling"),
     Feature("shift", "composition", 0.5),
-    Feature("selection", "composition", 0.3),
+    Feature("selection", "composition", 0.5),
     Feature("topic", "composition"),
     Feature("is_root"),
     Feature("source_is_adjective"),
@@ -94,13 +98,21 @@ LINK_FEATURES = (
     Feature("parts_noun_from_adjective", weight=-3.0),
 )
 
-SUMMED = ("pair_count", "linked_pair_count", "phrase_link_count", "is_adjective", "source_is_adjective", "source_is_term")
+SUMMED = (
+    "pair_count",
+    "linked_pair_count",
+    "phrase_link_count",
+    "is_adjective",
+    "source_is_adjective",
+    "source_is_term",
+)
 CONFIDENCE_FEATURES = (
-    Feature("log_share", weight=1.0),
-    Feature("log_rest", weight=-0.3),
-    Feature("words_chance", weight=0.5),
+    Feature("plain_estimate", weight=1.0),
+    Feature("log_share"),
+    Feature("log_rest"),
+    Feature("words_chance"),
     Feature("weakest_word"),
     Feature("modifiers"),
     *(Feature(name) for name in SUMMED),
-    Feature("bias", weight=0.5),
+    Feature("bias"),
 )

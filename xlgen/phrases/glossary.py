@@ -64,7 +64,10 @@ def _readings(source: str, target: str, direction: Direction) -> Iterable[tuple[
                 flips = form != source and own.cell % 2 == other.cell % 2
                 cell = next((c for c in CELLS if flips and c % 2 != other.cell % 2 and lexeme.forms[c]), other.cell)
                 lexeme = Lexeme(NOUN, tuple(lexeme.forms[c] if c == cell else "" for c in CELLS))
-            yield key_of(form), Reading(pos, cells, own.entry, _COUNT, "", [Guess(lexeme, chance=1.0, entry=other.entry)])
+            yield (
+                key_of(form),
+                Reading(pos, cells, own.entry, _COUNT, "", [Guess(lexeme, chance=1.0, entry=other.entry)]),
+            )
 
 
 def _analyse(term: str, language: Language) -> dict[int, _Term]:
@@ -78,7 +81,9 @@ def _analyse(term: str, language: Language) -> dict[int, _Term]:
     if end == 0:
         return {ADJ: _Term(Lexeme(ADJ, (term, "", "", "")), UNLISTED_ADJECTIVE, 0)}
     nouns, adjectives = ([_listed(word, pos, language) for word in words[:end]] for pos in (NOUN, ADJ))
-    opens_with_adjective = adjectives[0] and any(nouns[1:]) and adjectives[0].count > (nouns[0].count if nouns[0] else 0)
+    opens_with_adjective = (
+        adjectives[0] and any(nouns[1:]) and adjectives[0].count > (nouns[0].count if nouns[0] else 0)
+    )
     at = end - 1 if language.grammar.compounds_precede else int(bool(opens_with_adjective))
     head = nouns[at] or _guessed(words[at], language, (NOUN,))[NOUN]
     forms = []

@@ -34,17 +34,18 @@ class Guessed(NamedTuple):
     guesses: Sequence[Guess]
 
 
-def guess_word(word: str, direction: Direction) -> list[Guessed]:
+def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list[Guessed]:
     """Spell `word` as the target language would. Nothing is guessed unless one side is a known word."""
     words = direction.source.lexicon.word_list
     attested = words.get(word)
     if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
         return []
+    # A misspelling (enviroment) may be in the word list, but what it maps to is not.
+    is_real = attested is not None and (attested.kind == NOMINAL or not may_be_misspelled)
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
         if lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS:
-            is_listed = attested is not None and attested.kind == NOMINAL
-            if guesses := _guess_lemma(lexeme, is_listed, direction):
+            if guesses := _guess_lemma(lexeme, is_real, direction):
                 found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
     return list(found.values())
 
@@ -54,7 +55,7 @@ def as_name(spelling: str) -> Guessed:
     return Guessed(NOUN, 0b0101, 1.0, [Guess(Lexeme(NOUN, (spelling, spelling, "", "")), chance=0.4)])
 
 
-def _guess_lemma(source: Lexeme, is_listed: bool, direction: Direction) -> list[Guess]:
+def _guess_lemma(source: Lexeme, is_real: bool, direction: Direction) -> list[Guess]:
     from rapidfuzz.distance.Levenshtein import normalized_similarity
 
     lexicon, lemma = direction.target.lexicon, source.lemma
@@ -70,14 +71,15 @@ def _guess_lemma(source: Lexeme, is_listed: bool, direction: Direction) -> list[
         seen = [found for form in forms if (found := lexicon.word_list.get(form))]
         zipf = max((found.zipf for found in seen if found.kind != OTHER), default=0.0)
         if spelling == lemma:
-            is_credible = own is not None and zipf > max(own.zipf - _LOAN_GAP, 0) and (is_listed or chance > 0.3)
+            is_credible = own is not None and zipf > max(own.zipf - _LOAN_GAP, 0) and is_real
         else:
-            # A misspelling (enviroment) may be in the word list, but what it maps to is not.
             is_credible = zipf > 0 and (own is not None or chance >= _LEAST_UNCHECKED)
-        if is_credible or (is_listed and chance >= _LEAST_UNCHECKED):
+        if is_credible or (is_real and chance >= _LEAST_UNCHECKED):
             evidence = bytearray(len(STORED))
             evidence[COLUMN["spelling_chance"]] = round(STEPS * log1p(1000 * chance))
-            evidence[COLUMN["spelling_likeness"]] = round(STEPS_PER_LIKENESS * normalized_similarity(likeliest, spelling))
+            evidence[COLUMN["spelling_likeness"]] = round(
+                STEPS_PER_LIKENESS * normalized_similarity(likeliest, spelling)
+            )
             evidence[COLUMN["target_zipf"]] = round(STEPS_PER_ZIPF * zipf)
             ranked.append((is_credible, chance, Guess(lexeme, bytes(evidence))))
     return [guess for *_, guess in sorted(ranked, key=lambda row: row[:2], reverse=True)[:_MOST_GUESSES]]

@@ -35,6 +35,9 @@ class Language:
         self._vectors = arrays[f"{code}.vectors"]
         self.dimensions: int = self._vectors.shape[1]
 
+    def has_vector(self, entries: np.ndarray) -> np.ndarray:
+        return self._vectors[np.minimum(entries, len(self._vectors) - 1), :4].any(axis=-1)
+
     def vectors(self, entries: np.ndarray) -> np.ndarray:
         """Rows of the shared space. The last row is zero, and serves the rare words."""
         return self._vectors.take(entries, axis=0, mode="clip") * np.float32(1 / VECTOR_SCALE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlgen.composition.contextual import pair_inputs, role
-from xlgen.formats.squeeze import STEPS, log_counts
+from xlgen.formats.squeeze import COUNTS, STEPS, log_counts
 from xlgen.languages.lexicon import IS_TERM, IS_UNLISTED, NAME, UNLISTED_ADJECTIVE, UNLISTED_NOUN
 from xlgen.languages.links import ADJECTIVE_BEFORE, IS_ADJECTIVE, IS_BARE, IS_PLURAL, LINKS, ROOT
 from xlgen.languages.tags import ADJ, NOUN
@@ -13,6 +13,7 @@ from xlgen.phrases.features import COLUMN, WORD_FEATURES
 from xlgen.phrases.guessing import Guess
 from xlgen.phrases.model import Direction
 from xlgen.phrases.parser import Forest
+from xlgen.spaces.neighbours import unit
 
 SITUATIONS = np.where(IS_BARE, 2, IS_PLURAL | (np.arange(LINKS) == ADJECTIVE_BEFORE))
 _COPIED = COLUMN["link_chance_0"]  # the stored bytes before this one are features as they are
@@ -64,9 +65,21 @@ def find_options(forest: Forest, direction: Direction) -> Options:
     pos = target.pos[entries]
     may_change = (nodes["keeps_pos"] == 0)[:, None] & (pos <= ADJ)
     is_allowed = (slots < sizes[:, None]) & ((pos == nodes["pos"][:, None]) | may_change)
-    vectors = direction.target.vectors(entries)
-    features = word_features(direction, forest.entries, nodes["link"], entries, evidence * is_allowed[:, :, None])
-    features[_FEATURE["shift"] : _FEATURE["topic"] + 1] = (vectors @ _decompose(forest, direction)).transpose(2, 0, 1)
+    features = word_features(direction, forest.entries, nodes["link"], entries, evidence)
+    # Context is to tell a word's candidates apart, so each is measured from their mean, the likelier weighing more.
+    vectors, has_vector = direction.target.vectors(entries), is_allowed & direction.target.has_vector(entries)
+    weights = (
+        COUNTS[evidence[:, :, COLUMN["link_chance"]]] + COUNTS[evidence[:, :, COLUMN["dictionary_chance"]]] + 5
+    ) * has_vector
+    means = (weights / (weights.sum(axis=1, keepdims=True) + 1e-6))[:, None] @ vectors
+    vectors -= means
+    vectors *= has_vector[:, :, None]
+    sources = direction.source.vectors(forest.entries)
+    is_rare = ~direction.source.has_vector(forest.entries)
+    sources[is_rare] = unit(means[is_rare, 0])
+    features[_FEATURE["shift"] : _FEATURE["topic"] + 1] = (vectors @ _decompose(forest, sources, direction)).transpose(
+        2, 0, 1
+    )
     features[_FEATURE["is_root"]] = (nodes["parent"] < 0)[:, None]
     return Options(entries, evidence, vectors, is_allowed, features, guesses)
 
@@ -75,7 +88,9 @@ def context_free_options(entry: int, direction: Direction) -> tuple[list[int], l
     """The candidates of one entry, and their shares."""
     rows = slice(*direction["option_starts"][entry : entry + 2])
     targets, evidence = direction["option_entries"][None, rows], direction["option_evidence"][None, rows]
-    odds = np.exp(direction.word_scorer(word_features(direction, np.array([entry]), np.array([ROOT]), targets, evidence)[:, 0].T))
+    odds = np.exp(
+        direction.word_scorer(word_features(direction, np.array([entry]), np.array([ROOT]), targets, evidence)[:, 0].T)
+    )
     return targets[0].tolist(), (odds[:, 0] / odds.sum()).tolist()
 
 
@@ -86,12 +101,17 @@ def word_features(
     source, target = direction.source.lexicon, direction.target.lexicon
     features = np.zeros((len(WORD_FEATURES), *targets.shape), np.float32)
     np.multiply(evidence[:, :, :_COPIED].transpose(2, 0, 1), np.float32(1 / STEPS), out=features[:_COPIED])
-    zipfs, link_counts, dictionary_weights, spelling_chances = log_counts(direction["source_facts"][sources]).T[:, :, None]
+    facts = log_counts(direction["source_facts"][sources]).T[:, :, None]
+    zipfs, link_counts, dictionary_weights, spelling_chances, best_link, best_spelling, best_vectors = facts
     is_adjective, was_adjective = target.pos[targets] == ADJ, (source.pos[sources] == ADJ)[:, None]
     traits = target.traits[targets]
     for name, values in {
         "situated_link_chance": log_counts(evidence[np.arange(len(links)), :, _COPIED + SITUATIONS[links]]),
         "target_count": log_counts(target.counts[targets]),
+        "target_link_count": log_counts(direction["target_link_counts"][targets]),
+        "link_gap": best_link - features[COLUMN["link_chance"]],
+        "spelling_gap": best_spelling - features[COLUMN["spelling_likeness"]],
+        "vector_gap": best_vectors - (features[COLUMN["corpus_likeness"]] + features[COLUMN["encoder_likeness"]]) / 2,
         "zipf_gap": abs(features[_FEATURE["target_zipf"]] - zipfs),
         "source_zipf": zipfs,
         "source_link_count": link_counts,
@@ -109,9 +129,9 @@ def word_features(
     return features
 
 
-def _decompose(forest: Forest, direction: Direction) -> np.ndarray:
+def _decompose(forest: Forest, vectors: np.ndarray, direction: Direction) -> np.ndarray:
     """For each node, the sums over its links of its shift, its partner's selection and its partner: (nodes, d, 3)."""
-    vectors, dimensions = direction.source.vectors(forest.entries), direction.source.dimensions
+    dimensions = vectors.shape[1]
     sums = np.zeros((len(vectors), 3, dimensions), np.float32)
     modifiers = (forest.nodes["parent"] >= 0).nonzero()[0]
     if len(modifiers):

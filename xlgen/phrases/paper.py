@@ -77,11 +77,14 @@ class PaperMethod:
         rows = [{pos: row for pos, own in self._sources.items() if (row := own.words.find(w)) >= 0} for w in words]
         for word, found in zip(words, rows, strict=True):
             if not found:
-                raise Refusal("unknown-word", f"{word!r} has no vector as a noun or an adjective; try the method 'best'")
+                raise Refusal(
+                    "unknown-word", f"{word!r} has no vector as a noun or an adjective; try the method 'best'"
+                )
         after, before = self._direction.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
         orders = {(NOUN,): 1, (ADJ,): 1} if len(words) == 1 else {(NOUN, ADJ): after, (ADJ, NOUN): before}
         scores = {
-            tags: log(count) + sum(int(self._sources[p].counts[row[p]]) for p, row in zip(tags, rows, strict=True)) / STEPS
+            tags: log(count)
+            + sum(int(self._sources[p].counts[row[p]]) for p, row in zip(tags, rows, strict=True)) / STEPS
             for tags, count in orders.items()
             if count >= 1 and all(pos in row for pos, row in zip(tags, rows, strict=True))
         }
@@ -103,7 +106,9 @@ class PaperMethod:
             names = ("adjective cosine" if pos == ADJ else "noun cosine" for pos in tags)
             evidence = dict(zip(names, own.round(2).tolist(), strict=True)) if explain else None
             text, confidence = " ".join(forms[pos] for pos in order), round(max(float(own.mean()), 0.0), 4)
-            translations.append(Translation(text, forms.get(ADJ), forms.get(NOUN), confidence, float(share), alignment, evidence))
+            translations.append(
+                Translation(text, forms.get(ADJ), forms.get(NOUN), confidence, float(share), alignment, evidence)
+            )
         return tuple(translations)
 
 

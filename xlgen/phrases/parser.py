@@ -88,9 +88,14 @@ class Parser:
         """The phrase word by word, and once more for each term of several words in it."""
         grammar = self._language.grammar
         if len(tokens) > MAX_WORDS:
-            free = (grammar.degrees.values(), [word for word, marker in grammar.markers.items() if not marker.preposition])
+            free = (
+                grammar.degrees.values(),
+                [word for word, marker in grammar.markers.items() if not marker.preposition],
+            )
             if sum(not any(token.lower() in words for words in free) for token in tokens) > MAX_WORDS:
-                raise Refusal("unsupported", f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs")
+                raise Refusal(
+                    "unsupported", f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs"
+                )
         words: list[Word] = []
         for token in self.glossary.mark(tokens) if self.glossary else tokens:
             found = self.reader.read(token) if isinstance(token, str) else (token,)

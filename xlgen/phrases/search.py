@@ -31,9 +31,9 @@ _FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 
 
 class Beam(NamedTuple):
-    """How far behind the best, in log probability, and how many hypotheses of a parse survive a step."""
+    """How far behind the best, in log probability, and how many hypotheses of a phrase survive a step."""
 
-    margin: float = 7.0
+    margin: float = 6.5
     size: int = 16
 
 
@@ -82,7 +82,7 @@ class Search:
         scores = earlier.scores[rows] + chances[rows, slots]
         if not len(rows):
             return earlier[rows]
-        kept = prune(scores, earlier.parses[rows], *self._beam)
+        kept = prune(scores, forest.phrases[earlier.parses[rows]], *self._beam)
         pairs, slots = earlier[rows[kept]], slots[kept]
         pairs.scores, pairs.choices[:, step, SLOT] = scores[kept], slots
         nodes = forest.firsts[pairs.parses] + step
@@ -99,7 +99,7 @@ class Search:
         if step > 1:
             owners, links, features = self._add_orders(pairs, step, owners, links, features)
         scores = pairs.scores[owners] + self._direction.link_scorer(features.T)[:, 0]
-        kept = prune(scores, pairs.parses[owners], *self._beam)
+        kept = prune(scores, forest.phrases[pairs.parses[owners]], *self._beam)
         grown = pairs[owners[kept]]
         grown.scores = scores[kept]
         self.features.append(features[:, kept])
@@ -125,7 +125,9 @@ class Search:
             is_inside_compound = IS_BARE[head_links] & self._target.precedes_head[head_links]
             is_allowed &= ~(is_inside_compound[owners] & (PREPOSITION[links] >= 0))
             if self._target.adjectives_follow:
-                is_allowed &= ~((self._target.lexicon.traits[entries] & IS_TERM > 0)[owners] & (links == ADJECTIVE_BEFORE))
+                is_allowed &= ~(
+                    (self._target.lexicon.traits[entries] & IS_TERM > 0)[owners] & (links == ADJECTIVE_BEFORE)
+                )
         return is_allowed
 
     def _link_features(self, pairs: Hypotheses, step: int, owners: np.ndarray, links: np.ndarray) -> np.ndarray:
@@ -146,7 +148,9 @@ class Search:
         by_link = {
             "is_plural": is_plural,
             "changes_number": is_comparable & (is_plural != was_plural[owners]),
-            "number_chance": _LOG_SHARES[np.where(is_plural, linked_share, 255 - linked_share)] * is_noun * (linked_share > 0),
+            "number_chance": _LOG_SHARES[np.where(is_plural, linked_share, 255 - linked_share)]
+            * is_noun
+            * (linked_share > 0),
             "number_rate": _LOG_SHARES[lexicon.plural_shares[entries][owners] ^ np.uint8(255) * ~is_plural] * is_noun,
             "is_root": IS_ROOT[links],
         }
@@ -212,7 +216,12 @@ class Search:
         sibling_links = earlier_links[np.arange(len(links)), step - 1 - is_sibling[:, ::-1].argmax(axis=1)]
         rows = np.arange(len(links)).repeat(1 + has_sibling)
         is_inside = np.append(False, rows[1:] == rows[:-1])
-        features, has_sibling, sibling_links, links = features[:, rows], has_sibling[rows], sibling_links[rows], links[rows]
+        features, has_sibling, sibling_links, links = (
+            features[:, rows],
+            has_sibling[rows],
+            sibling_links[rows],
+            links[rows],
+        )
         inner, outer = np.where(is_inside, links, sibling_links), np.where(is_inside, sibling_links, links)
         features[_FEATURE["has_sibling"]] = has_sibling
         features[_FEATURE["sibling_is_noun"]] = has_sibling & ~IS_ADJECTIVE[sibling_links]

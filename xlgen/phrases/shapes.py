@@ -176,7 +176,12 @@ def _nodes(
             if node.degree == "more" and is_superlative and grammar.degrees.get("more") == grammar.degrees.get("most"):
                 node.degree = "most"
         elif parent not in dict(chunk.items):
-            node.article, node.marker, node.numeral, node.label = chunk.marker.article, chunk.marker_at, chunk.numeral, chunk.label
+            node.article, node.marker, node.numeral, node.label = (
+                chunk.marker.article,
+                chunk.marker_at,
+                chunk.numeral,
+                chunk.label,
+            )
             preposition = grammar.genitive if chunk.is_possessor else chunk.marker.preposition
             if preposition:
                 node.link = prepositional(grammar.prepositions.index(preposition), node.article == DEFINITE)

@@ -18,21 +18,36 @@ _CELL_ORDER = ((0, 2, 1, 3), (1, 3, 0, 2))
 
 
 class Rendered(NamedTuple):
+    """`pieces` are the words and terms of `text`; `sources` gives the source word that each renders, if any."""
+
     text: str
     adjective: str | None
     noun: str | None
-    alignment: Alignment
+    pieces: Sequence[str]
+    sources: tuple[int | None, ...]
+
+    def alignment(self) -> Alignment:
+        """The links from source words to the target's words as split at spaces."""
+        if self.text.count(" ") + 1 == len(self.pieces) and "'" not in self.text:
+            return _one_to_one(self.sources)
+        links, position = set(), 0
+        for piece, source in zip(self.pieces, self.sources, strict=True):
+            last = position + piece.count(" ")
+            if source is not None:
+                links.update((source, target) for target in range(position, last + 1))
+            position = last + (not piece.endswith("'"))
+        return tuple(sorted(links))
 
 
 class _Place(NamedTuple):
     """A node in target order. `agrees_with` is its noun; `opens` are the nouns whose phrases start here."""
 
-    index: int
+    at: int
     node: Node
     agrees_with: int
-    is_plural: bool
+    cell_order: tuple[int, ...]  # of that noun
     is_prenominal: bool
-    opens: tuple[tuple[int, str, str], ...]  # (node, preposition, article), innermost first
+    opens: tuple[tuple[int, str, str, tuple[int, ...]], ...]  # (node, preposition, article, cell order), inmost first
 
 
 class Renderer:
@@ -41,47 +56,55 @@ class Renderer:
         self.forms = lru_cache(1 << 17)(self._lexicon.forms)
 
     def render(
-        self, words: Sequence[Word], shape: Shape, entries: Sequence[int], forms: Sequence[Forms], links: tuple[int, ...]
+        self,
+        words: Sequence[Word],
+        shape: Shape,
+        entries: Sequence[int],
+        forms: Sequence[Forms],
+        links: tuple[int, ...],
     ) -> Rendered:
-        """`links` holds each node's link, negated and less one if it stands inside its earlier sibling."""
+        """`links` holds each node's link, with its bits inverted if it stands inside its earlier sibling."""
         layout = shape.layouts.get(links)
         if layout is None:
-            layout = shape.layouts[links] = self._lay_out(shape, links)
-        cells = {}
-        for place in layout:
-            if place.agrees_with == place.index:
-                own = forms[place.index]
-                cells[place.index] = next(cell for cell in _CELL_ORDER[place.is_plural] if own[cell])
-        pieces: list[tuple[str, int | None]] = []  # backwards, each with the source word that it renders
+            layout = shape.layouts[links] = self._lay_out(shape, links)[::-1]
+        # Backwards, since an article or a short form depends on the word after it.
+        pieces: list[str] = []
+        sources: list[int | None] = []
         adjective = noun = None
-        for index, node, agrees_with, _, is_prenominal, opens in reversed(layout):
-            own, adverb = forms[index], ""
-            if node.degree:
-                own, adverb = self._grade(entries[index], own, node.degree)
-            form = own[cells[agrees_with]] or next(filter(None, own))
+        for at, node, agrees_with, cell_order, is_prenominal, opens in layout:
+            own, adverb = self._grade(entries[at], forms[at], node.degree) if node.degree else (forms[at], "")
+            form = own[_cell(forms[agrees_with], cell_order)] or next(filter(None, own))
             if is_prenominal and not adverb:
-                form = self._grammar.before(form, pieces[-1][0])
-            if agrees_with != index:
-                adjective = form if agrees_with == 0 or adjective is None else adjective
-            elif index == 0:
+                form = self._grammar.before(form, pieces[-1])
+            if at == 0:
                 noun = form
+            elif agrees_with != at and (agrees_with == 0 or adjective is None):
+                adjective = form
             if node.label is not None:
-                pieces.append((words[node.label].text, node.label))
-            pieces.append((form, node.word))
+                pieces.append(words[node.label].text)
+                sources.append(node.label)
+            pieces.append(form)
+            sources.append(node.word)
             if adverb:
-                pieces.append((adverb, node.word))
-            for opened, preposition, article in opens:
-                source = shape.nodes[opened]
+                pieces.append(adverb)
+                sources.append(node.word)
+            for opened, preposition, article, opened_order in opens:
+                source, cell = shape.nodes[opened], _cell(forms[opened], opened_order)
                 if source.numeral is not None:
-                    pieces.append((self._grammar.agree_numeral(words[source.numeral].text, cells[opened]), source.numeral))
-                opening = self._grammar.introduce(preposition, article, cells[opened], pieces[-1][0])
-                pieces += [(word, source.marker) for word in reversed(opening)]
+                    pieces.append(self._grammar.agree_numeral(words[source.numeral].text, cell))
+                    sources.append(source.numeral)
+                opening = self._grammar.introduce(preposition, article, cell, pieces[-1])
+                pieces += opening[::-1]
+                sources += [source.marker] * len(opening)
         if shape.nodes[0].pos != NOUN:
             adjective, noun = noun if shape.nodes[0].pos == ADJ else None, None
         elif noun and " " in noun:
             adjective, noun = self._split_term(noun, adjective)
-        text, alignment = _join(pieces[::-1])
-        return Rendered(text, adjective, noun, alignment)
+        pieces.reverse()
+        text = " ".join(pieces)
+        if "' " in text:
+            text = "".join(piece if piece.endswith("'") else f"{piece} " for piece in pieces).rstrip()
+        return Rendered(text, adjective, noun, pieces, tuple(sources[::-1]))
 
     def _grade(self, entry: int, forms: Forms, degree: str) -> tuple[Forms, str]:
         """The forms and the adverb of a degree: `bigger` and none, or `grande` and `più`."""
@@ -108,27 +131,27 @@ class Renderer:
                 if shape.nodes[child].parent == index:
                     side = sides[int(self._language.precedes_head[links[child]])]
                     side.insert(len(side) - (signed_links[child] < 0), child)
-            own = _Place(index, node, index if link >= ROOT else node.parent, bool(link & 1), link == ADJECTIVE_BEFORE, ())
+            noun = index if link >= ROOT else node.parent
+            own = _Place(index, node, noun, _CELL_ORDER[links[noun] & 1], link == ADJECTIVE_BEFORE, ())
             places = [place for child in reversed(sides[1]) for place in phrase(child)]
             places += [own, *(place for child in sides[0] for place in phrase(child))]
             preposition = self._grammar.prepositions[PREPOSITION[link]] if PREPOSITION[link] >= 0 else ""
             keeps_article = index == 0 or (node.article == INDEFINITE and not IS_BARE[link])
             article = node.article if keeps_article else DEFINITE * bool(HAS_ARTICLE[link])
             if preposition or article or node.numeral is not None:
-                places[0] = places[0]._replace(opens=(*places[0].opens, (index, preposition, article)))
+                places[0] = places[0]._replace(opens=(*places[0].opens, (index, preposition, article, own.cell_order)))
             return places
 
         return phrase(0)
 
 
-def _join(pieces: list[tuple[str, int | None]]) -> tuple[str, Alignment]:
-    """The text, and the links from source words to the target's words as split at spaces."""
-    text, position, links = "", 0, set()
-    for piece, source in pieces:
-        last = position + piece.count(" ")
-        if source is not None:
-            links.update((source, target) for target in range(position, last + 1))
-        is_elided = piece.endswith("'")
-        text += piece if is_elided else f"{piece} "
-        position = last + (not is_elided)
-    return text.rstrip(), tuple(sorted(links))
+def _cell(forms: Forms, order: tuple[int, ...]) -> int:
+    for cell in order:
+        if forms[cell]:
+            return cell
+    return 0
+
+
+@lru_cache(1 << 12)
+def _one_to_one(sources: tuple[int | None, ...]) -> Alignment:
+    return tuple(sorted((source, target) for target, source in enumerate(sources) if source is not None))

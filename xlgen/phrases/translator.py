@@ -103,7 +103,9 @@ class Translator:
 
     def word_probability(self, source_word: str, target_word: str) -> float:
         """p(target word | source word) out of context, whatever the inflection. Never 0."""
-        return self._word_probabilities(source_word).get(key_of(target_word.rpartition("'")[2] or target_word), _LEAST_PROBABILITY)
+        return self._word_probabilities(source_word).get(
+            key_of(target_word.rpartition("'")[2] or target_word), _LEAST_PROBABILITY
+        )
 
     @cached_property
     def signature(self) -> str:
@@ -148,7 +150,11 @@ class Translator:
         parsed = result.best if result.best and result.best.text == text else None
         links = tuple((i, j) for i in range(len(result.source.split())) for j in range(len(text.split())))
         adjective, noun = (parsed.adjective, parsed.noun) if parsed else (None, None)
-        return Result(result.source, "ok", (Translation(text, adjective, noun, 1, 1, links, {"glossary": 1} if explain else None),))
+        return Result(
+            result.source,
+            "ok",
+            (Translation(text, adjective, noun, 1, 1, links, {"glossary": 1} if explain else None),),
+        )
 
     def _find_word_probabilities(self, word: str) -> dict[str, float]:
         return self._best.word_probabilities(word.rpartition("'")[2] or word, _LEAST_PROBABILITY)

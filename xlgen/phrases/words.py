@@ -20,11 +20,13 @@ from xlgen.phrases.results import Status
 
 ATOM = r"[^\W_]+"
 MOST_READINGS = 3
-_LEAST_SHARE = 0.002
+_LEAST_SHARE = 0.01
 _CACHED_WORDS = 1 << 17
 _GUESSED_COUNT = 0.5
 # What the parser needs of a word, as one record: its readings' entries and log frequencies, and how it leans to a verb.
-RECORD = np.dtype([("entries", "<i4", MOST_READINGS), ("logs", "<f4", MOST_READINGS), ("nominal", "<f4"), ("verb", "<f4")])
+RECORD = np.dtype(
+    [("entries", "<i4", MOST_READINGS), ("logs", "<f4", MOST_READINGS), ("nominal", "<f4"), ("verb", "<f4")]
+)
 _RECORD = struct.Struct(f"<{MOST_READINGS}i{MOST_READINGS + 2}f")
 
 
@@ -79,10 +81,16 @@ class WordReader:
         self.read = lru_cache(_CACHED_WORDS)(self._read)
 
     def word(
-        self, text: str, readings: Sequence[Reading], kind: Kind = _PLAIN, verb_count: float = 0, is_approved: bool = False
+        self,
+        text: str,
+        readings: Sequence[Reading],
+        kind: Kind = _PLAIN,
+        verb_count: float = 0,
+        is_approved: bool = False,
     ) -> Word:
         readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.count))[:MOST_READINGS]
-        readings = [r for r in readings if r.count >= _LEAST_SHARE * readings[0].count]
+        leading = {reading.pos: reading.count for reading in reversed(readings)}
+        readings = [reading for reading in readings if reading.count >= _LEAST_SHARE * leading[reading.pos]]
         kind = kind._replace(readings=tuple((r.pos, r.cells, r.degree, bool(r.guesses)) for r in readings))
         number = self._kind_numbers.setdefault(kind, id(kind))
         self.kinds.setdefault(number, kind)
@@ -100,7 +108,9 @@ class WordReader:
 
     def guessed(self, text: str, found: Sequence[Guessed], entry: int | None = None) -> Word:
         placeholders = {NOUN: UNLISTED_NOUN if entry is None else entry, ADJ: UNLISTED_ADJECTIVE}
-        readings = [Reading(g.pos, g.cells, placeholders[g.pos], _GUESSED_COUNT * g.probability, "", g.guesses) for g in found]
+        readings = [
+            Reading(g.pos, g.cells, placeholders[g.pos], _GUESSED_COUNT * g.probability, "", g.guesses) for g in found
+        ]
         return self.word(text, readings)
 
     def _read(self, token: str) -> tuple[Word, ...] | Refusal:
@@ -113,17 +123,21 @@ class WordReader:
         attested = self._lexicon.word_list.get(text)
         if text in self._grammar.function_words or (attested and attested.kind == OTHER and attested.zipf):
             return Refusal("unsupported", f"{token!r} is not a noun or an adjective, so this is no noun phrase")
-        if found := guess_word(text.replace("-", ""), self._direction):
+        near = self._near_spellings(text)
+        if found := guess_word(text.replace("-", ""), self._direction, may_be_misspelled=bool(near)):
             return (self.guessed(text, found),)
         parts = [self.read(part) for part in token.split("-")] if "-" in token else []
         if parts and not any(isinstance(part, Refusal) for part in parts):
             return tuple(word for part in parts if not isinstance(part, Refusal) for word in part)
         if token != text or any(map(str.isdigit, text)):
             return (self.guessed(token, [as_name(token)], NAME),)
-        return Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{self._near_spellings(text)}")
+        advice = f"; near spellings: {', '.join(near)}" if near else ""
+        return Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
 
     def _listed(self, text: str) -> Word | None:
-        kind = Kind((), self._grammar.markers.get(text), self._degrees.get(text, ""), "", text == self._grammar.possessive)
+        kind = Kind(
+            (), self._grammar.markers.get(text), self._degrees.get(text, ""), "", text == self._grammar.possessive
+        )
         spellings = self._lexicon.spellings
         row = spellings.find(text)
         senses = self._lexicon.senses(row) if row >= 0 else []
@@ -147,15 +161,16 @@ class WordReader:
             return self.word(token.upper(), (), Kind(numeral="label"))
         return None
 
-    def _near_spellings(self, text: str) -> str:
+    def _near_spellings(self, text: str) -> list[str]:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extract
 
         # A slip seldom hits the first letter, and searching one letter's words is twenty times as fast.
-        near = extract(text, self._with_initial(text[0]), scorer=OSA.distance, score_cutoff=1 + len(text) // 7, limit=20)
+        near = extract(
+            text, self._with_initial(text[0]), scorer=OSA.distance, score_cutoff=1 + len(text) // 11, limit=20
+        )
         zipfs = {word: (self._lexicon.word_list.get(word) or (0.0, UNLISTED))[0] for word, _, _ in near}
-        best = sorted(near, key=lambda match: (match[1], -zipfs[match[0]]))[:3]
-        return f"; near spellings: {', '.join(word for word, _, _ in best)}" if best else ""
+        return [word for word, _, _ in sorted(near, key=lambda match: (match[1], -zipfs[match[0]]))[:3]]
 
     @lru_cache(256)  # noqa: B019
     def _with_initial(self, letter: str) -> list[str]:

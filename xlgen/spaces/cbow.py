@@ -15,6 +15,7 @@ from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Observed, Space
 
 _COPIES = 2
+_ALWAYS_KEPT = 350  # occurrences of a word; sub-sampling more than this would starve a small corpus
 _BLOCK = 1 << 20
 _LONGEST_LINE = 5000  # gensim cuts a line at 10,000 words
 
@@ -56,7 +57,7 @@ def train_cbow(units: Units, settings: CbowSettings, scratch: Path, advance: Cal
             vector_size=settings.dimensions,
             window=settings.window,
             negative=settings.negative,
-            sample=settings.sample,
+            sample=max(settings.sample, _ALWAYS_KEPT / len(units.stream)),
             alpha=0.05,  # word2vec's own default for cbow
             min_count=1,
             workers=os.cpu_count() or 1,

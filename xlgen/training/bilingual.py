@@ -31,6 +31,7 @@ class Linked:
     is_noun: np.ndarray
     is_graded: np.ndarray  # it follows a word for more or most
     head_rows: np.ndarray  # the link of the token's head, or -1
+    weights: np.ndarray
 
     @property
     def situations(self) -> np.ndarray:
@@ -64,7 +65,15 @@ def link_parallel_text(corpora: Sequence[Corpus], names: Sequence[Sequence[str]]
 
 
 def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, language: Resources) -> Linked:
-    entries, offsets = inventory.entries_of(corpus)[positions], corpus.attachments.offsets[positions]
+    token_entries, (heads, modifiers) = inventory.entries_of(corpus), corpus.attachments.edges()
+    entries, offsets = token_entries[positions], corpus.attachments.offsets[positions]
+    # A set phrase (White Paper) says little of its words elsewhere, however often it is repeated.
+    partners = np.full(len(token_entries), -1, np.int32)
+    partners[modifiers], partners[heads] = token_entries[heads], token_entries[modifiers]
+    _, phrases, repeats = np.unique(
+        entries * np.int64(1 << 32) + partners[positions], return_inverse=True, return_counts=True
+    )
+    weights = (repeats[phrases] ** np.where(partners[positions] < 0, -0.15, -0.55)).astype(np.float32)
     is_noun = (inventory.pos[entries] == NOUN) & (entries >= 0)
     is_plural = is_noun & (corpus.lemmas.cells[positions] & ~np.uint8(PLURAL_CELLS) == 0)
     links = np.where(offsets != 0, corpus.attachments.links[positions], ROOT + is_plural).astype(np.uint8)
@@ -72,7 +81,8 @@ def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, 
     is_graded = np.array([word in adverbs for word in corpus.text.words])[corpus.text.ids[positions - 1]] & ~is_noun
     rows = np.full(len(corpus.tags), -1, np.int32)
     rows[positions] = np.arange(len(positions))
-    return Linked(entries, links, is_plural, is_noun, is_graded, np.where(offsets != 0, rows[positions + offsets], -1))
+    head_rows = np.where(offsets != 0, rows[positions + offsets], -1)
+    return Linked(entries, links, is_plural, is_noun, is_graded, head_rows, weights)
 
 
 def dictionary_matrix(rows: Sequence[Translatable], inventories: Sequence[Inventory]) -> sparse.csr_array:
@@ -87,7 +97,7 @@ def link_matrix(
     """Link counts. `higher` with `più alto` is left out: it says nothing of `alto` alone."""
     source, target = linked
     kept = chosen & (source.entries > NAME) & (target.entries > NAME) & (source.is_graded == target.is_graded)
-    return tally(source.entries[kept], target.entries[kept], inventories)
+    return tally(source.entries[kept], target.entries[kept], inventories, source.weights[kept])
 
 
 def linked_edges(linked: Sequence[Linked]) -> tuple[np.ndarray, np.ndarray]:

@@ -53,7 +53,9 @@ class Stage(Generic[Product]):
             with file.open("rb") as saved:
                 return pickle.load(saved)
         arguments = _resolve(self._inputs)
-        with tqdm(desc=self._name, total=self._steps, unit=self._unit, unit_scale=not self._steps, mininterval=1) as bar:
+        with tqdm(
+            desc=self._name, total=self._steps, unit=self._unit, unit_scale=not self._steps, mininterval=1
+        ) as bar:
             product = self._work(*arguments, **({} if self._steps == 1 else {"advance": bar.update}))
             bar.update(max((self._steps or 0) - bar.n, 0))
         with replacing(file) as draft, draft.open("wb") as output:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -20,7 +20,7 @@ from xlgen.spaces.neighbours import unit
 from xlgen.training.bilingual import Linked, by_rows, link_matrix, tally
 from xlgen.training.inventory import Finder, Inventory, is_spellable
 
-_POOLED = {"links": 14, "dictionary": 12, "spelling": 3, "vectors": 6}
+_POOLED = {"links": 14, "dictionary": 16, "spelling": 3, "vectors": 6}
 _SEARCHED_WORDS = 25_000
 _OTHER_POS_WEIGHT = 0.2
 _SITUATION_SMOOTHING = 6
@@ -28,15 +28,20 @@ _SITUATION_SMOOTHING = 6
 
 @dataclass
 class Candidates:
-    """Rows sorted by source. `evidence` is (rows, `STORED`), and `source_facts` (source entries, 4)."""
+    """Rows sorted by source. `evidence` is (rows, `STORED`), and `source_facts` (source entries, 7).
+
+    The facts are a source's Zipf frequency, link count and dictionary weight, and then the best spelling chance, link
+    chance, spelling likeness and vector likeness among its candidates.
+    """
 
     sources: np.ndarray
     targets: np.ndarray
     evidence: np.ndarray
     source_facts: np.ndarray
+    target_link_counts: np.ndarray
 
     def __getitem__(self, rows: np.ndarray) -> "Candidates":
-        return Candidates(self.sources[rows], self.targets[rows], self.evidence[rows], self.source_facts)
+        return replace(self, sources=self.sources[rows], targets=self.targets[rows], evidence=self.evidence[rows])
 
     @property
     def starts(self) -> np.ndarray:
@@ -45,9 +50,10 @@ class Candidates:
     def pack(self, name: str) -> dict[str, np.ndarray]:
         return {
             f"{name}.option_starts": self.starts,
-            f"{name}.option_entries": self.targets.astype(np.uint32),
+            f"{name}.option_entries": self.targets.astype(np.min_scalar_type(self.targets.max(initial=0))),
             f"{name}.option_evidence": self.evidence,
             f"{name}.source_facts": self.source_facts,
+            f"{name}.target_link_counts": self.target_link_counts,
         }
 
     def slots(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -67,7 +73,9 @@ class Likeness:
     spaces: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]  # vectors and hubness of both sides
 
 
-def find_likeness(inventories: Sequence[Inventory], speller: Speller, spaces: Sequence[Sequence[np.ndarray]]) -> Likeness:
+def find_likeness(
+    inventories: Sequence[Inventory], speller: Speller, spaces: Sequence[Sequence[np.ndarray]]
+) -> Likeness:
     source, target = inventories
     finder, chances, likeliest = Finder(target.lexemes), {}, []
     for entry, lexeme in enumerate(source.lexemes):
@@ -115,7 +123,9 @@ def pool_candidates(
     sources, targets = np.divmod(np.unique(np.concatenate(keys)), len(target.lexemes))
     is_hyphenated = np.array(["-" in lexeme.lemma for lexeme in source.lexemes])
     may_change = (source.pos[sources] <= ADJ) & (target.pos[targets] <= ADJ) & ~is_hyphenated[sources]
-    kept = ((source.pos[sources] == target.pos[targets]) | may_change) & (np.minimum(sources, targets) >= len(PLACEHOLDERS))
+    kept = ((source.pos[sources] == target.pos[targets]) | may_change) & (
+        np.minimum(sources, targets) >= len(PLACEHOLDERS)
+    )
     sources, targets = sources[kept], targets[kept]
 
     def chances(values: np.ndarray) -> np.ndarray:
@@ -142,13 +152,19 @@ def pool_candidates(
         columns[f"link_chance_{situation}"] = chances(smoothed / (counts.sum(axis=1)[sources] + _SITUATION_SMOOTHING))
     for plural in (0, 1):
         chosen = (linked[0].is_plural == plural) & linked[1].is_noun
-        total, plurals = (at(link_matrix(linked, inventories, rows), sources, targets) for rows in (chosen, chosen & linked[1].is_plural))
+        total, plurals = (
+            at(link_matrix(linked, inventories, rows), sources, targets)
+            for rows in (chosen, chosen & linked[1].is_plural)
+        )
         columns[f"plural_share_{plural}"] = np.where(total > 1, 1 + 253 * (plurals + 2 * plural) / (total + 2), 0)
     evidence = np.column_stack([np.rint(columns[name]).clip(0, 255) for name in STORED]).astype(np.uint8)
-    best_spelling = np.zeros(len(source.lexemes))
-    np.maximum.at(best_spelling, sources, at(likeness.spelled, sources, targets))
-    facts = [np.expm1(source.zipfs), shared_links.sum(axis=1), 30 * shared_dictionary.sum(axis=1), 1000 * best_spelling]
-    return Candidates(sources, targets, evidence, squeeze(np.column_stack(facts)))
+    columns["likeness"] = (columns["corpus_likeness"].clip(0) + columns["encoder_likeness"].clip(0)) / 2
+    peaks = np.zeros((4, len(source.lexemes)))
+    for peak, name in zip(peaks, ("spelling_chance", "link_chance", "spelling_likeness", "likeness"), strict=True):
+        np.maximum.at(peak, sources, columns[name].astype(float))
+    totals = squeeze([np.expm1(source.zipfs), shared_links.sum(axis=1), 30 * shared_dictionary.sum(axis=1)])
+    facts = np.vstack([totals, np.rint(peaks).astype(np.uint8)]).T
+    return Candidates(sources, targets, evidence, facts, squeeze(links.sum(axis=0)))
 
 
 def at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

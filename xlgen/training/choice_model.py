@@ -57,7 +57,9 @@ def fit_scorer(
     starts, run = runs(choices.groups)
     weights = choices.weights * np.logical_or.reduceat(choices.is_right, starts)[run]
     ends = np.cumsum([part.size for part in start])
-    penalties = np.concatenate([np.full(part.size, own) for part, own in zip(start, (1, penalty, 1, penalty, 0.1), strict=True)])
+    penalties = np.concatenate(
+        [np.full(part.size, own) for part, own in zip(start, (1, penalty, 1, penalty, 0.1), strict=True)]
+    )
 
     def unflatten(flat: np.ndarray) -> Network:
         parts = np.split(flat.astype(np.float32), ends[:-1])
@@ -78,5 +80,9 @@ def fit_scorer(
     fitted = unflatten(minimize(loss, flat, jac=True, method="L-BFGS-B", options={"maxiter": 120}).x)
     linear, hidden = fitted.linear * scales[:, None], fitted.hidden * scales[:, None]
     return Network(
-        prior.linear + linear, hidden, fitted.hidden_bias - centres @ hidden, fitted.output, fitted.output_bias - centres @ linear
+        prior.linear + linear,
+        hidden,
+        fitted.hidden_bias - centres @ hidden,
+        fitted.output,
+        fitted.output_bias - centres @ linear,
     )

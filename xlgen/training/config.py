@@ -16,10 +16,22 @@ from xlgen.training.resources import read_toml
 Section = TypeVar("Section")
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "paper": {"dimensions": 300, "window": 5, "negative": 10, "sample": 1e-5, "paper_nouns": 20000, "paper_adjectives": 20000},
+    "paper": {
+        "dimensions": 300,
+        "window": 5,
+        "negative": 10,
+        "sample": 1e-5,
+        "paper_nouns": 20000,
+        "paper_adjectives": 20000,
+    },
 }
 _COUNT_DIMENSIONS = 300
-_CHOICES = {"space": ("cbow", "count"), "alignment": ("matrix", "orthogonal", "subspace"), "preset": tuple(PRESETS), "without": EVIDENCE}
+_CHOICES = {
+    "space": ("cbow", "count"),
+    "alignment": ("matrix", "orthogonal", "subspace"),
+    "preset": tuple(PRESETS),
+    "without": EVIDENCE,
+}
 
 
 @dataclass
@@ -56,12 +68,12 @@ class Config:
     encoder: str = ""
     wordfreq: bool = True
     without: list[str] = field(default_factory=list)
-    paper_nouns: int = 10_000
-    paper_adjectives: int = 7_000
-    rare_words: int = 16_000
+    paper_nouns: int = 8_000
+    paper_adjectives: int = 5_000
+    rare_words: int = 15_000
     context_words: int = 28_000
     context_dimensions: int = 96
-    pairs: int = 950_000
+    pairs: int = 800_000
     seed: int = 1
     sources: list[str] = field(default_factory=list)
     licence: str = ""
@@ -97,7 +109,9 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
                     raise XlgenError(f"{file}: xlgen has no {name} for {side.language!r}. Name a file under `{name}`.")
                 setattr(side, name, DATA / default)
     if not config.alignment or not config.seed_size:
-        raise XlgenError(f"{file}: `alignment` and `seed_size` cannot be empty. Give one value, or several to choose among.")
+        raise XlgenError(
+            f"{file}: `alignment` and `seed_size` cannot be empty. Give one value, or several to choose among."
+        )
     if "subspace" in config.alignment and config.space != "count":
         raise XlgenError(f"{file}: {NEEDS_COUNTS}")
     if config.source.language == config.target.language:
@@ -124,10 +138,18 @@ class _Reader:
 
     def _value(self, name: str, kind: Any, value: Any) -> Any:
         if getattr(kind, "__origin__", None) is list:
-            return [self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])]
+            return [
+                self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])
+            ]
         expected = {Side: dict, Path: str | Path, float: int | float}.get(kind, kind)
         if not isinstance(value, expected) or (kind in (int, float) and value <= 0 and name not in ("seed", "sample")):
-            wanted = {Side: "a table", Path: "a file name", str: "a string", bool: "true or false", int: "a whole number above 0"}
+            wanted = {
+                Side: "a table",
+                Path: "a file name",
+                str: "a string",
+                bool: "true or false",
+                int: "a whole number above 0",
+            }
             raise XlgenError(f"{self.file}: `{name}` is {value!r}, but must be {wanted.get(kind, 'a number')}.")
         if name in _CHOICES and value not in _CHOICES[name]:
             raise XlgenError(f"{self.file}: `{name}` is {value!r}. Choose from: {', '.join(_CHOICES[name])}.")

@@ -1,14 +1,13 @@
 """Training the contextual (de)composition, once for both languages, on their pooled pairs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xlgen.composition.contextual import ROLES, Batch, descend, pair_inputs, selection_batch, translation_batch
 from xlgen.composition.network import Network
 from xlgen.formats.squeeze import COUNTS
-from xlgen.languages.lexicon import NAME
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, PREPOSITION
 from xlgen.phrases.features import COLUMN
 from xlgen.phrases.ragged import prune
@@ -20,18 +19,26 @@ from xlgen.training.monolingual import Edges
 _BATCH = 256
 _SELECTION_WIDTH, _SHIFT_WIDTH = 192, 128
 _SELECTION_PASSES, _SHIFT_PASSES = 4, 3
-_MOST_STEPS = 12_000
+_MOST_STEPS = 8000
 _OPTIONS = 8
 
 
-@dataclass
-class _Examples:
-    """Rows of the pooled vectors: a word, its partner, and for translated pairs the options and the one chosen."""
+class _Examples(NamedTuple):
+    """Rows of the pooled vectors: a word, its partner, their count, and the slot of the word's translation."""
 
     words: np.ndarray
     partners: np.ndarray
-    weights: np.ndarray
+    counts: np.ndarray
     chosen: np.ndarray
+
+    def sample(self, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """Batches of indices. Frequent pairs come more often, but far less than in proportion."""
+        weights = np.sqrt(self.counts)
+        while True:
+            yield from random.choice(len(weights), (500, _BATCH), p=weights / weights.sum())
+
+    def steps(self, passes: int) -> int:
+        return min(passes * len(self.words) // _BATCH, _MOST_STEPS)
 
 
 def train_context(
@@ -43,44 +50,81 @@ def train_context(
     advance: Advance,
 ) -> dict[str, np.ndarray]:
     """`vectors` end in a zero row; `candidates` are by source side."""
-    random, pooled, dimensions = np.random.default_rng(seed), np.vstack(vectors), vectors[0].shape[1]
-
-    def rows_of(side: int, entries: np.ndarray) -> np.ndarray:
-        return np.minimum(entries, len(vectors[side]) - 1) + side * len(vectors[0])
-
-    tables = [_likely_options(candidates[side], len(vectors[side])) for side in (0, 1)]
-    options = np.vstack([rows_of(1 - side, table[0]) for side, table in enumerate(tables)])
-    priors = np.vstack([table[1] for table in tables])
-    has_vector, arrays = pooled.any(axis=1), {}
+    trainer, arrays = _Trainer(vectors, candidates, seed), {}
     for index, name in enumerate(ROLES):
-        wanted = IS_BARE | (PREPOSITION == 0) if index >= 2 else IS_ADJECTIVE
+        links = IS_BARE | (PREPOSITION == 0) if index >= 2 else IS_ADJECTIVE
         order = slice(None, None, -1 if index % 2 else 1)
-        seen, translated = [], []
-        for side, own in enumerate(edges):
-            rows = wanted[own.links] & (np.minimum(own.heads, own.modifiers) > NAME)
-            seen.append([*(rows_of(side, e[rows]) for e in (own.heads, own.modifiers)[order]), own.counts[rows]])
-            heads, modifiers = linked_edges(linked)
-            words, partners = (r[wanted[linked[side].links[modifiers]]] for r in (heads, modifiers)[order])
-            triples = [rows_of(side, linked[side].entries[r]) for r in (words, partners)]
-            triples, counts = np.unique([*triples, rows_of(1 - side, linked[1 - side].entries[words])], axis=1, return_counts=True)
-            translated.append(np.vstack([triples, counts]))
-        words, partners, counts = np.hstack(seen)
-        kept = has_vector[words] & has_vector[partners]
-        examples = _Examples(words[kept], partners[kept], np.sqrt(counts[kept]), words[kept])
-        network = Network.start(np.zeros((dimensions, dimensions)), _SELECTION_WIDTH, random)
-        batches = (selection_batch(pooled[examples.partners[r]], pooled[examples.words[r]]) for r in _sample(examples, random))
-        descend(network, batches, _steps(examples, _SELECTION_PASSES), 0.02, 0.002)
-        arrays |= network.pack(f"selection.{name}", np.float16)
-
-        words, partners, targets, counts = np.hstack(translated).astype(np.intp)
-        matches = options[words] == targets[:, None]
-        kept = matches.any(axis=1) & has_vector[words] & has_vector[partners] & has_vector[targets]
-        examples = _Examples(words[kept], partners[kept], np.sqrt(counts[kept]), matches.argmax(axis=1)[kept])
-        network = Network.start(np.zeros((3 * dimensions, dimensions)), _SHIFT_WIDTH, random)
-        descend(network, _translation_batches(examples, pooled, options, priors, random), _steps(examples, _SHIFT_PASSES), 0.01, 0.02)
-        arrays |= network.pack(f"shift.{name}", np.float16)
+        arrays |= trainer.fit_selection(trainer.seen(edges, links, order)).pack(f"selection.{name}", np.float16)
+        arrays |= trainer.fit_shift(trainer.translated(linked, links, order)).pack(f"shift.{name}", np.float16)
         advance(1)
     return arrays
+
+
+class _Trainer:
+    """Both languages' vectors in one array, with each word's likely translations as rows of it."""
+
+    def __init__(self, vectors: Sequence[np.ndarray], candidates: Sequence[Candidates], seed: int) -> None:
+        self._sizes, self._random = [len(side) for side in vectors], np.random.default_rng(seed)
+        self._vectors = np.vstack(vectors)
+        self._has_vector = self._vectors.any(axis=1)
+        tables = [_likely_options(own, size) for own, size in zip(candidates, self._sizes, strict=True)]
+        self._options = np.vstack([self._rows(1 - side, table[0]) for side, table in enumerate(tables)])
+        self._priors = np.vstack([table[1] for table in tables])
+        chances = np.exp(self._priors) * self._has_vector[self._options]
+        self._cumulative = (chances / np.maximum(chances.sum(axis=1, keepdims=True), 0.1)).cumsum(axis=1)
+
+    def seen(self, edges: Sequence[Edges], links: np.ndarray, order: slice) -> _Examples:
+        """The pairs of both corpora that have one of `links`. `order` takes (head, modifier) to (word, partner)."""
+        sides = [
+            np.array([*(self._rows(side, entries) for entries in (own.heads, own.modifiers)[order]), own.counts])[
+                :, links[own.links]
+            ]
+            for side, own in enumerate(edges)
+        ]
+        words, partners, counts = np.hstack(sides)
+        kept = self._has_vector[words] & self._has_vector[partners]
+        return _Examples(words[kept], partners[kept], counts[kept], np.zeros(kept.sum(), np.intp))
+
+    def translated(self, linked: Sequence[Linked], links: np.ndarray, order: slice) -> _Examples:
+        """The pairs of parallel text, from either side."""
+        edges, sides = linked_edges(linked), []
+        for side, (own, other) in enumerate((linked, linked[::-1])):
+            words, partners = (rows[links[own.links[edges[1]]]] for rows in edges[order])
+            sources = (self._rows(side, own.entries[rows]) for rows in (words, partners))
+            sides.append(np.array([*sources, self._rows(1 - side, other.entries[words])], np.intp))
+        shape = (len(self._vectors),) * 3
+        keys, counts = np.unique(np.ravel_multi_index(tuple(np.hstack(sides)), shape), return_counts=True)
+        words, partners, targets = np.unravel_index(keys, shape)
+        matches = self._options[words] == targets[:, None]
+        kept = matches.any(axis=1) & self._has_vector[words] & self._has_vector[partners] & self._has_vector[targets]
+        return _Examples(words[kept], partners[kept], counts[kept], matches.argmax(axis=1)[kept])
+
+    def fit_selection(self, examples: _Examples) -> Network:
+        """Half the partners are swapped for a translation, so that either language's pairs teach both."""
+        vectors, dimensions = self._vectors, self._vectors.shape[1]
+        batches = (
+            selection_batch(vectors[self._translate_some(examples.partners[rows])], vectors[examples.words[rows]])
+            for rows in examples.sample(self._random)
+        )
+        network = Network.start(np.zeros((dimensions, dimensions)), _SELECTION_WIDTH, self._random)
+        return descend(network, batches, examples.steps(_SELECTION_PASSES), 0.02, 0.002)
+
+    def fit_shift(self, examples: _Examples) -> Network:
+        def batch(rows: np.ndarray) -> Batch:
+            words, partners = examples.words[rows], self._translate_some(examples.partners[rows])
+            inputs, options = pair_inputs(vectors[words], vectors[partners]), vectors[self._options[words]]
+            return translation_batch(inputs, options, self._priors[words], examples.chosen[rows])
+
+        vectors, dimensions = self._vectors, self._vectors.shape[1]
+        network = Network.start(np.zeros((3 * dimensions, dimensions)), _SHIFT_WIDTH, self._random)
+        return descend(network, map(batch, examples.sample(self._random)), examples.steps(_SHIFT_PASSES), 0.01, 0.02)
+
+    def _translate_some(self, rows: np.ndarray) -> np.ndarray:
+        slots = (self._cumulative[rows] < 2 * self._random.random((len(rows), 1))).sum(axis=1)
+        return np.where(slots < _OPTIONS, self._options[rows, slots % _OPTIONS], rows)
+
+    def _rows(self, side: int, entries: np.ndarray) -> np.ndarray:
+        return np.minimum(entries, self._sizes[side] - 1) + side * self._sizes[0]
 
 
 def _likely_options(candidates: Candidates, words: int) -> tuple[np.ndarray, np.ndarray]:
@@ -93,21 +137,3 @@ def _likely_options(candidates: Candidates, words: int) -> tuple[np.ndarray, np.
     options, priors = np.zeros((words, _OPTIONS), np.intp), np.full((words, _OPTIONS), -30, np.float32)
     options[sources, slots], priors[sources, slots] = candidates.targets[rows], np.log(chances[rows])
     return options, priors
-
-
-def _steps(examples: _Examples, passes: int) -> int:
-    return min(passes * len(examples.words) // _BATCH, _MOST_STEPS)
-
-
-def _sample(examples: _Examples, random: np.random.Generator) -> Iterator[np.ndarray]:
-    while True:
-        yield from random.choice(len(examples.words), (1000, _BATCH), p=examples.weights / examples.weights.sum())
-
-
-def _translation_batches(
-    examples: _Examples, pooled: np.ndarray, options: np.ndarray, priors: np.ndarray, random: np.random.Generator
-) -> Iterator[Batch]:
-    for rows in _sample(examples, random):
-        words = examples.words[rows]
-        inputs = pair_inputs(pooled[words], pooled[examples.partners[rows]])
-        yield translation_batch(inputs, pooled[options[words]], priors[words], examples.chosen[rows])

@@ -21,12 +21,14 @@ from xlgen.phrases.parser import Forest
 from xlgen.phrases.ragged import log_softmax, prune
 from xlgen.phrases.search import ROW, Beam
 from xlgen.phrases.surface import Rendered
-from xlgen.training.candidates import Candidates
+from xlgen.training.candidates import Candidates, at
 from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
 
-KEPT_CANDIDATES = 12
-_TRAINING_BEAM = Beam(9.0, 30)
+KEPT_CANDIDATES = 14
+_TRAINING_BEAM = Beam(9.0, 36)
+_WORD_NETWORK, _LINK_NETWORK, _CALIBRATOR = (16, 14.0), (16, 14.0), (4, 6.0)  # hidden units and penalty
 _LINK_ROUNDS = 2
+_SENSE_WEIGHT = 5.0
 
 References = Mapping[str, Sequence[Reference]]
 
@@ -44,7 +46,11 @@ class Fitter:
 
     def __post_init__(self) -> None:
         self.name = "-".join(self.codes)
-        for part, features in (("word_scorer", WORD_FEATURES), ("link_scorer", LINK_FEATURES), ("calibrator", CONFIDENCE_FEATURES)):
+        for part, features in (
+            ("word_scorer", WORD_FEATURES),
+            ("link_scorer", LINK_FEATURES),
+            ("calibrator", CONFIDENCE_FEATURES),
+        ):
             self._keep(part, prior_scorer(features, self.without))
 
     def fit_words(self) -> None:
@@ -52,7 +58,9 @@ class Fitter:
         if forest is None:
             return
         options = find_options(forest, method.direction)
-        is_judged = np.array([any(reference.target for reference in own) for own in expected])[forest.phrases[forest.parses]]
+        is_judged = np.array([any(reference.target for reference in own) for own in expected])[
+            forest.phrases[forest.parses]
+        ]
         is_allowed = options.is_allowed & (is_judged | (forest.nodes["parent"] < 0))[:, None]
         nodes, slots = np.nonzero(is_allowed)
         keys = [[key_of(reference.target or reference.noun or "") for reference in own] for own in expected]
@@ -62,12 +70,38 @@ class Fitter:
             forms = guess.lexeme.forms if guess else method.renderer.forms(int(options.entries[node, slot]))
             is_whole = forest.sizes[parse] == 1
             spellings = {key_of(form) for form in forms if form}
-            spellings |= {short for form in spellings for short in method.direction.target.grammar.short_spellings(form)}
+            spellings |= {
+                short for form in spellings for short in method.direction.target.grammar.short_spellings(form)
+            }
             is_right[row] = any(
-                form == key if is_whole else f" {form} " in f" {key} " for form in spellings for key in keys[forest.phrases[parse]]
+                form == key if is_whole else f" {form} " in f" {key} "
+                for form in spellings
+                for key in keys[forest.phrases[parse]]
             )
-        choices = Choices.or_none(options.features[:, nodes, slots].T, nodes, is_right, np.exp(forest.chances[forest.parses[nodes]]))
-        self._keep("word_scorer", fit_scorer(choices, WORD_FEATURES, self.without, 16, 6.0, self.seed))
+        weights = np.exp(forest.chances) * _weights(expected)[forest.phrases]
+        choices = Choices.or_none(options.features[:, nodes, slots].T, nodes, is_right, weights[forest.parses[nodes]])
+        self._keep("word_scorer", fit_scorer(choices, WORD_FEATURES, self.without, *_WORD_NETWORK, self.seed))
+
+    def fit_words_to_dictionary(self, unlisted: Candidates, dictionary: sparse.csr_array, words: np.ndarray) -> None:
+        """Learn how far the other evidence can be trusted from `words`, whose dictionary entries it has not seen."""
+        self.arrays |= unlisted.pack(self.name)
+        rows = np.flatnonzero(np.isin(unlisted.sources, words))
+        if not len(rows):
+            return
+        direction = Direction(self.arrays, self.manifest, *self.codes)
+        sources, targets = unlisted.sources[rows], unlisted.targets[rows]
+        features = word_features(
+            direction, sources, np.full(len(rows), ROOT), targets[:, None], unlisted.evidence[rows, None]
+        )
+        choices = Choices.or_none(
+            features[:, :, 0].T, sources, at(dictionary, sources, targets) > 0, np.ones(len(rows))
+        )
+        without = [*self.without, "dictionary"]
+        network = fit_scorer(choices, WORD_FEATURES, without, 0, 1.0, self.seed)
+        network.linear[:] += (
+            prior_scorer(WORD_FEATURES, self.without).linear - prior_scorer(WORD_FEATURES, without).linear
+        )
+        self._keep("word_scorer", network)
 
     def prune_candidates(self, candidates: Candidates) -> Candidates:
         """The candidates worth their bytes. The dictionary's are spared longer, since context may call for them."""
@@ -75,8 +109,14 @@ class Fitter:
         sources, targets, evidence = candidates.sources, candidates.targets[:, None], candidates.evidence[:, None]
         is_adjective = direction.source.lexicon.pos[sources] == ADJ
         best = np.full(len(sources), -np.inf)
-        for noun_link, adjective_link in ((ROOT, ADJECTIVE_AFTER), (ROOT + 1, ADJECTIVE_BEFORE), (BARE, ADJECTIVE_BEFORE)):
-            features = word_features(direction, sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence)
+        for noun_link, adjective_link in (
+            (ROOT, ADJECTIVE_AFTER),
+            (ROOT + 1, ADJECTIVE_BEFORE),
+            (BARE, ADJECTIVE_BEFORE),
+        ):
+            features = word_features(
+                direction, sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence
+            )
             scores = direction.word_scorer(features[:, :, 0].T)[:, 0].astype(np.float64)
             shares, totals = log_softmax(scores, sources)
             best = np.maximum(best, shares - np.logaddexp(0, -totals))
@@ -84,7 +124,11 @@ class Fitter:
         rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
         is_first = np.append(True, np.diff(sources[rows]) != 0)
         # A common word is asked for more often and in more senses, so it keeps less likely candidates.
-        floor = -2.3 - 0.4 * log_counts(direction.source.lexicon.counts[sources[rows]]) - 0.3 * log_counts(candidates.source_facts[sources[rows], 0])
+        floor = (
+            -1.2
+            - 0.5 * log_counts(direction.source.lexicon.counts[sources[rows]])
+            - 0.3 * log_counts(candidates.source_facts[sources[rows], 0])
+        )
         return candidates[rows[is_first | (best[rows] > floor)]]
 
     def fit_links(self) -> None:
@@ -100,13 +144,17 @@ class Fitter:
             if not kept.any():
                 return
             firsts = np.cumsum([0, *(features.shape[1] for features in search.features)])
-            owners, steps = np.nonzero(np.arange(hypotheses.choices.shape[1]) < forest.sizes[hypotheses.parses][:, None])
+            owners, steps = np.nonzero(
+                np.arange(hypotheses.choices.shape[1]) < forest.sizes[hypotheses.parses][:, None]
+            )
             used, columns = np.unique(firsts[steps] + hypotheses.choices[owners, steps, ROW], return_inverse=True)
             features = np.hstack(search.features).T[used]
             members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
             offsets = hypotheses.scores - members @ method.direction.link_scorer(features)[:, 0]
-            choices = Choices(features, members, offsets, phrases[kept], is_right[kept], np.ones(len(offsets)))
-            self._keep("link_scorer", fit_scorer(choices, LINK_FEATURES, self.without, 16, 6.0, self.seed))
+            choices = Choices(
+                features, members, offsets, phrases[kept], is_right[kept], _weights(expected)[phrases[kept]]
+            )
+            self._keep("link_scorer", fit_scorer(choices, LINK_FEATURES, self.without, *_LINK_NETWORK, self.seed))
 
     def fit_confidence(self) -> None:
         method, forest, expected = self._parse()
@@ -118,8 +166,10 @@ class Fitter:
         rows = np.flatnonzero([any(reference.target for reference in expected[phrase]) for phrase in ranking.phrases])
         if len(rows):
             is_right = _judge(ranking.rendered, ranking.phrases, expected)[rows]
-            choices = Choices.or_none(method.confidence_features(search, ranking)[rows], rows, is_right, np.ones(len(rows)))
-            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), 4, 6.0, self.seed))
+            choices = Choices.or_none(
+                method.confidence_features(search, ranking)[rows], rows, is_right, np.ones(len(rows))
+            )
+            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), *_CALIBRATOR, self.seed))
 
     def _parse(self, beam: Beam = Beam()) -> tuple[BestMethod, Forest | None, list[Sequence[Reference]]]:  # noqa: B008
         method = BestMethod(Direction(self.arrays, self.manifest, *self.codes), beam)
@@ -129,8 +179,18 @@ class Fitter:
         self.arrays |= network.pack(f"{self.name}.{part}")
 
 
+def _weights(expected: Sequence[Sequence[Reference]]) -> np.ndarray:
+    """References that give only the noun are there to test its sense, which other lists seldom do."""
+    return np.array([1.0 if any(reference.target for reference in own) else _SENSE_WEIGHT for own in expected])
+
+
 def _judge(rendered: Sequence[Rendered], phrases: Sequence[int], expected: Sequence[Sequence[Reference]]) -> np.ndarray:
     texts = [{(reference.target or "").lower() for reference in own} for own in expected]
-    nouns = [{reference.noun.lower() for reference in own if reference.noun and not reference.target} for own in expected]
-    verdicts = (found.text.lower() in texts[at] or (found.noun or "").lower() in nouns[at] for found, at in zip(rendered, phrases, strict=True))
+    nouns = [
+        {reference.noun.lower() for reference in own if reference.noun and not reference.target} for own in expected
+    ]
+    verdicts = (
+        found.text.lower() in texts[at] or (found.noun or "").lower() in nouns[at]
+        for found, at in zip(rendered, phrases, strict=True)
+    )
     return np.fromiter(verdicts, np.bool_)

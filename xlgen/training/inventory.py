@@ -98,7 +98,9 @@ def take_inventories(
         _frequent(finder.lexemes, counts) | _rare(finder.lexemes, pairs[:, side], counts, zipfs, max_rare_words)
         for side, (finder, (counts, zipfs)) in enumerate(zip(finders, statistics, strict=True))
     ]
-    sources = [[finder.lexemes[index] for index in sorted(chosen)] for finder, chosen in zip(finders, wanted, strict=True)]
+    sources = [
+        [finder.lexemes[index] for index in sorted(chosen)] for finder, chosen in zip(finders, wanted, strict=True)
+    ]
     for side, other in ((0, 1), (1, 0)):
         wanted[other] |= _translations(pairs[:, [side, other]], wanted[side], wanted[other], statistics[other][1])
     for side, other in ((0, 1), (1, 0)):
@@ -188,7 +190,9 @@ def _translations(pairs: np.ndarray, sources: set[int], targets: set[int], zipfs
     """The dictionary's commonest translation of each source that has none among `targets`."""
     served = {source for source, target in pairs.tolist() if target in targets}
     by_frequency = pairs[np.argsort(zipfs[pairs[:, 1]], kind="stable")].tolist()
-    return set({source: target for source, target in by_frequency if source in sources and source not in served}.values())
+    return set(
+        {source: target for source, target in by_frequency if source in sources and source not in served}.values()
+    )
 
 
 def _look_alikes(lexeme: Lexeme, speller: Speller, own: Resources, other: Resources, finder: Finder) -> set[int]:

@@ -21,8 +21,7 @@ from xlgen.phrases.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pa
 from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
 
-_PROFILED_COUNT = 15
-_LEAST_LISTED_FREQUENCY = 1.5e-8
+_PROFILED_COUNT = 25
 
 
 @dataclass
@@ -55,7 +54,9 @@ def count_corpus(corpus: Corpus, inventory: Inventory, language: Resources) -> C
     keys, counts = np.unique(keys[known], return_counts=True)
     edges = Edges(keys // LINKS // size, keys // LINKS % size, keys % LINKS, counts)
 
-    keys, counts = np.unique(entries[entries > NAME].astype(np.int64) << 32 | text.ids[entries > NAME], return_counts=True)
+    keys, counts = np.unique(
+        entries[entries > NAME].astype(np.int64) << 32 | text.ids[entries > NAME], return_counts=True
+    )
     form_counts: Counter[tuple[int, str]] = Counter()
     for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
         form_counts[key >> 32, text.words[key & 0xFFFFFFFF]] += count
@@ -94,7 +95,9 @@ def language_arrays(
     return {
         **Lexicon.pack(lexemes, {form: own for form, own in kept.items() if own}, counted.verb_counts, graded, code),
         f"{code}.counts": squeeze(counted.entry_counts),
-        f"{code}.plural_shares": np.rint(255 * (counted.plural_counts + 0.6) / (counted.entry_counts + 2)).astype(np.uint8),
+        f"{code}.plural_shares": np.rint(255 * (counted.plural_counts + 0.6) / (counted.entry_counts + 2)).astype(
+            np.uint8
+        ),
         **WordList.pack(_word_list(language, senses), f"{code}.words"),
         **StringMap.pack(language.analogy.table, f"{code}.endings"),
         **_usage_arrays(counted, inventory, code, most_pairs),
@@ -113,7 +116,13 @@ def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs:
     edges, totals, classes = counted.edges, link_totals(counted.edges), link_classes(counted.edges)
     nouns, adjectives = (counted.entry_counts[inventory.pos == pos].sum() + 1 for pos in (NOUN, ADJ))
     shares = (totals + 1) / np.bincount(classes, totals + 1)[classes]
-    links = [classes, shares, totals, (totals + 0.1) / np.where(IS_ADJECTIVE, adjectives, nouns), (totals + 0.1) / nouns]
+    links = [
+        classes,
+        shares,
+        totals,
+        (totals + 0.1) / np.where(IS_ADJECTIVE, adjectives, nouns),
+        (totals + 0.1) / nouns,
+    ]
     profiled = len(PLACEHOLDERS) + int(((inventory.counts >= _PROFILED_COUNT) & (inventory.pos <= ADJ)).sum())
     profiles = np.zeros((2, profiled + 1, LINK_CLASSES))
     for profile, entries in zip(profiles, (edges.modifiers, edges.heads), strict=True):
@@ -140,9 +149,11 @@ def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs:
 
 
 def _word_list(language: Resources, senses: Mapping[str, object]) -> dict[str, Attested]:
-    kinds = {word: UNLISTED for word, share in language.frequencies.items() if share > _LEAST_LISTED_FREQUENCY and word.isalpha()}
+    kinds = {word: UNLISTED for word in language.frequencies if word.isalpha() and len(word) > 3}
     for lexeme in sorted(language.lexemes, key=lambda lexeme: lexeme.pos in (NOUN, ADJ)):
-        kinds |= dict.fromkeys(filter(str.isalpha, lexeme.cells_by_form()), OTHER if lexeme.pos in (VERB, ADV) else NOMINAL)
+        kinds |= dict.fromkeys(
+            filter(str.isalpha, lexeme.cells_by_form()), OTHER if lexeme.pos in (VERB, ADV) else NOMINAL
+        )
     kinds |= {form: NOMINAL for form in senses if form not in kinds and form.isalpha()}
     return {word: Attested(zipf(language.frequencies.get(word, 0)), kind) for word, kind in kinds.items()}
 
@@ -155,7 +166,9 @@ def _habits(corpus: Corpus, language: Resources) -> dict[str, str]:
         positions = np.flatnonzero(is_form[text.ids])
         is_short = is_form[text.ids[positions]] > 0
         tallies: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(text.file_ends), 2)))
-        keys = (text.ids[positions + 1] * np.int64(len(text.file_ends)) + text.file_ends.searchsorted(positions, "right")) * 2 + is_short
+        keys = (
+            text.ids[positions + 1] * np.int64(len(text.file_ends)) + text.file_ends.searchsorted(positions, "right")
+        ) * 2 + is_short
         for key, count in zip(*np.unique(keys, return_counts=True), strict=True):
             tallies[text.words[key // 2 // len(text.file_ends)]][key // 2 % len(text.file_ends), key % 2] += count
         found[word] = " ".join(

@@ -69,27 +69,56 @@ class Pipeline:
         self.dictionary = stage("dictionary", read_translatables, config.dictionary, codes)
         self.references = stage("references", stages.read_all_references, config.references, codes)
         self.resources = [
-            stage(f"{side.language} lexicon", load_resources, side.language, side.grammar, side.lexicon, config.wordfreq)
+            stage(
+                f"{side.language} lexicon", load_resources, side.language, side.grammar, side.lexicon, config.wordfreq
+            )
             for side in sides
         ]
         tokenise = partial(stages.tokenise, executor=executor)
-        texts = [stage(f"{s.language} tokens", tokenise, s.parallel + s.corpus, steps=None, unit=" tokens") for s in sides]
+        texts = [
+            stage(f"{s.language} tokens", tokenise, s.parallel + s.corpus, steps=None, unit=" tokens") for s in sides
+        ]
         self.corpora = [
             stage(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
             for code, text, language in zip(codes, texts, self.resources, strict=True)
         ]
-        cbow = CbowSettings(config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed)
+        cbow = CbowSettings(
+            config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed
+        )
         limits = (config.min_count, config.max_words, config.phrases)
-        build_count_space, counting = partial(stages.build_count_space, executor), (config.dimensions, config.window, config.seed)
+        build_count_space, counting = (
+            partial(stages.build_count_space, executor),
+            (config.dimensions, config.window, config.seed),
+        )
         self.spaces = [
-            stage(f"{code} vectors", partial(stages.build_space, folder), corpus, language, limits, cbow, steps=config.epochs, unit="epoch")
+            stage(
+                f"{code} vectors",
+                partial(stages.build_space, folder),
+                corpus,
+                language,
+                limits,
+                cbow,
+                steps=config.epochs,
+                unit="epoch",
+            )
             if config.space == "cbow"
-            else stage(f"{code} count vectors", build_count_space, corpus, language, limits, counting, steps=None, unit=" tokens")
+            else stage(
+                f"{code} count vectors",
+                build_count_space,
+                corpus,
+                language,
+                limits,
+                counting,
+                steps=None,
+                unit=" tokens",
+            )
             for code, corpus, language in zip(codes, self.corpora, self.resources, strict=True)
         ]
         names = [(own.name, other.name) for own, other in zip(*(side.parallel for side in sides), strict=True)]
         links = stage("word links", link_parallel_text, self.corpora, names, steps=ROUNDS, unit="round")
-        chosen = stage("inventories", take_inventories, self.resources, self.corpora, self.dictionary, config.rare_words)
+        chosen = stage(
+            "inventories", take_inventories, self.resources, self.corpora, self.dictionary, config.rare_words
+        )
         self.inventories, spellers = chosen.part(0), chosen.part(1)
         self.counted = [
             stage(f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side])
@@ -98,15 +127,28 @@ class Pipeline:
         without = sorted(config.without)
         used_links = links if "links" not in without or "phrase-links" not in without else None
         self.bilingual = stage(
-            "word pairs", stages.gather_bilingual, used_links, self.corpora, self.inventories, self.resources, self.dictionary
+            "word pairs",
+            stages.gather_bilingual,
+            used_links,
+            self.corpora,
+            self.inventories,
+            self.resources,
+            self.dictionary,
+            not config.references,
         )
         encoded = stage("encoder", encode_lemmas, self.inventories, config.encoder, steps=None, unit=" words")
         sizes = (config.context_words, config.context_dimensions)
-        self.lemma_space = stage("alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes)
+        self.lemma_space = stage(
+            "alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes
+        )
         sizes_by_pos = {NOUN: config.paper_nouns, ADJ: config.paper_adjectives}
         self.form_pairs = stage("form pairs", stages.pair_forms, self.spaces, self.inventories, self.bilingual)
-        self.choice = stage("choice of alignment", choose_alignment, self.spaces, self.form_pairs, config.alignment, config.seed_size)
-        self.paper = stage("composition", paper_arrays, self.spaces, codes, self.form_pairs, self.choice, sizes_by_pos)
+        self.choice = stage(
+            "choice of alignment", choose_alignment, self.spaces, self.form_pairs, config.alignment, config.seed_size
+        )
+        self.paper = stage(
+            "paper functions", paper_arrays, self.spaces, codes, self.form_pairs, self.choice, sizes_by_pos
+        )
         likeness = stage("neighbours", stages.find_likenesses, self.inventories, spellers, self.lemma_space)
         pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
         self.context = stage(
@@ -126,5 +168,6 @@ class Pipeline:
             "scorers",
             stages.fit_scorers,
             *(self.fixed, self.context, self.candidates, self.bilingual, self.references, without, config.seed),
+            None if config.references else pool(["dictionary"]),
             steps=6,
         )

@@ -48,7 +48,11 @@ def choose_seeds(dictionary: sparse.csr_array, links: sparse.csr_array, inventor
 def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advance) -> list[np.ndarray]:
     """The encoder's vectors of the nouns and adjectives that are one word and in some use."""
     chosen = [
-        {i: x.lemma for i, x in enumerate(side.lexemes) if x.pos <= ADJ and " " not in x.lemma and side.zipfs[i] + side.counts[i] > 1}
+        {
+            i: x.lemma
+            for i, x in enumerate(side.lexemes)
+            if x.pos <= ADJ and " " not in x.lemma and side.zipfs[i] + side.counts[i] > 1.5
+        }
         for side in inventories
     ]
     words = sorted({word for side in chosen for word in side.values()}) if encoder else []

@@ -38,6 +38,7 @@ from xlgen.training.resources import Resources
 from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space
 
 POOLED_EVIDENCE = ("links", "dictionary", "spelling", "vectors")
+_HELD_OUT = 8  # one seed in this many
 _WAYS = (slice(None), slice(None, None, -1))  # a pair of things, source first, in each direction
 
 Arrays = dict[str, np.ndarray]
@@ -51,6 +52,7 @@ class Bilingual:
     linked: list[Linked]
     seeds: np.ndarray
     function_words: list[Translatable]
+    held_out: np.ndarray  # pairs kept out of `seeds`, to calibrate on
 
 
 def check_inputs(dictionary: Sequence[Translatable], references: Sequence[References], config: Config) -> None:
@@ -96,7 +98,12 @@ def build_space(
 
 
 def build_count_space(
-    executor: Executor | None, corpus: Corpus, language: Resources, limits: Sequence[int], settings: Sequence[int], advance: Advance
+    executor: Executor | None,
+    corpus: Corpus,
+    language: Resources,
+    limits: Sequence[int],
+    settings: Sequence[int],
+    advance: Advance,
 ) -> Space:
     dimensions, window, seed = settings
     return train_count(_units(corpus, language, limits), dimensions, window, seed, executor, advance)
@@ -105,7 +112,9 @@ def build_count_space(
 def _units(corpus: Corpus, language: Resources, limits: Sequence[int]) -> Units:
     units = find_units(corpus, language.grammar, *limits)
     if not len(units.phrases["AN"].words):
-        raise XlgenError(f"The {language.grammar.name} text repeats no adjective-noun phrase. Check its language, or add text.")
+        raise XlgenError(
+            f"The {language.grammar.name} text repeats no adjective-noun phrase. Check its language, or add text."
+        )
     return units
 
 
@@ -115,17 +124,25 @@ def gather_bilingual(
     inventories: Sequence[Inventory],
     resources: Sequence[Resources],
     rows: Sequence[Translatable],
+    holds_out: bool,
 ) -> Bilingual:
     positions = np.empty((2, 0), np.int64) if links is None else links.T
     linked = [describe_links(*side) for side in zip(positions, corpora, inventories, resources, strict=True)]
     dictionary = dictionary_matrix(rows, inventories)
     seeds = choose_seeds(dictionary, link_matrix(linked, inventories), inventories)
     function_words = [row for row in rows if row.words[0] in resources[0].grammar.prepositions]
-    return Bilingual([dictionary, sparse.csr_array(dictionary.T)], linked, seeds, function_words)
+    is_held = (np.arange(len(seeds)) % _HELD_OUT == _HELD_OUT - 1) & holds_out
+    return Bilingual(
+        [dictionary, sparse.csr_array(dictionary.T)], linked, seeds[~is_held], function_words, seeds[is_held]
+    )
 
 
 def align_lemmas(
-    spaces: Sequence[Space], inventories: Sequence[Inventory], encoded: Sequence[np.ndarray], bilingual: Bilingual, sizes: Sequence[int]
+    spaces: Sequence[Space],
+    inventories: Sequence[Inventory],
+    encoded: Sequence[np.ndarray],
+    bilingual: Bilingual,
+    sizes: Sequence[int],
 ) -> LemmaSpace:
     return lemma_space(spaces, inventories, encoded, bilingual.seeds, *sizes)
 
@@ -151,7 +168,12 @@ def pool_both_ways(
 
 
 def fit_context(
-    space: LemmaSpace, counted: Sequence[Counted], bilingual: Bilingual, candidates: Sequence[Candidates], seed: int, advance: Advance
+    space: LemmaSpace,
+    counted: Sequence[Counted],
+    bilingual: Bilingual,
+    candidates: Sequence[Candidates],
+    seed: int,
+    advance: Advance,
 ) -> Arrays:
     return train_context(space.context, [side.edges for side in counted], bilingual.linked, candidates, seed, advance)
 
@@ -187,12 +209,16 @@ def fit_scorers(
     references: Sequence[References],
     without: Sequence[str],
     seed: int,
+    unlisted: Sequence[Candidates] | None,
     advance: Advance,
 ) -> tuple[Arrays, dict[str, Any]]:
+    """`unlisted` are the candidates pooled without the dictionary, for when there are no references."""
     arrays, manifest = tables[0] | context, tables[1]
     for side, way in enumerate(_WAYS):
         codes = list(manifest["languages"])[way]
         fitter = Fitter(arrays, manifest, codes, references[side], without, seed)
+        if unlisted:
+            fitter.fit_words_to_dictionary(unlisted[side], bilingual.dictionaries[side], bilingual.held_out[:, side])
         arrays |= candidates[side].pack(fitter.name)
         fitter.fit_words()
         advance(1)
@@ -209,7 +235,9 @@ def fit_scorers(
 def _plain_shares(linked: Sequence[Linked], dictionary: sparse.csr_array) -> np.ndarray:
     """How often each entry translates as one word, rather than as `more` or `most` and a word."""
     size, entries = dictionary.shape[0], linked[0].entries
-    total, graded = (np.bincount(entries[rows], minlength=size) for rows in (entries >= 0, (entries >= 0) & linked[1].is_graded))
+    total, graded = (
+        np.bincount(entries[rows], minlength=size) for rows in (entries >= 0, (entries >= 0) & linked[1].is_graded)
+    )
     return (total - graded + 3 * np.where(dictionary.sum(axis=1) > 0, 0.5, 0.01)) / (total + 3)
 
 

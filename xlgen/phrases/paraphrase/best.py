@@ -114,7 +114,7 @@ class BestParaphraser:
             nodes.append(Node(1, pos=ADJ if structure == "AN" else NOUN, parent=0))
             links.append(self.evidence.usual_link(entries[0], entries[1], options))
         forms = [self._renderer.forms(entry) for entry in entries]
-        text, adjective, noun, _ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
+        text, adjective, noun, *_ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
         found = Paraphrase(
             text, adjective, noun, round(float(chance), 4), float(chance / total), (), structure=structure
         )

@@ -1,0 +1,112 @@
+import logging
+import random
+
+import pytest
+
+import xlgen
+from xlgen.training import stages
+
+NOUNS = dict(
+    pair.split(":")
+    for pair in ["dog:cane", "horse:cavallo", "book:libro", "garden:giardino", "river:fiume", "bridge:ponte", "wine:vino", "hat:cappello", "castle:castello", "knife:coltello", "house:casa", "door:porta", "chair:sedia", "road:strada", "window:finestra", "church:chiesa", "shirt:camicia", "table:tavola", "beach:spiaggia", "apple:mela"]
+)
+ADJECTIVES = {"red": "ross", "black": "ner", "strange": "stran", "dirty": "sporc", "famous": "famos", "empty": "vuot"}
+CONFIG = """
+dictionary = "seed.tsv"
+dimensions = 12
+context_dimensions = 8
+wordfreq = false
+{settings}
+[source]
+language = "en"
+{kind} = ["text.en"]
+[target]
+language = "it"
+{kind} = ["text.it"]
+"""
+
+
+def write_project(folder, kind="corpus", settings="", unlisted=()):
+    chance = random.Random(1)
+    pairs = [(chance.choice(list(ADJECTIVES)), chance.choice(list(NOUNS))) for _ in range(1500)]
+    italian = [
+        f"Ecco {'la' if NOUNS[n][-1] == 'a' else 'il'} {NOUNS[n]} {ADJECTIVES[a]}{'a' if NOUNS[n][-1] == 'a' else 'o'}."
+        for a, n in pairs
+    ]
+    (folder / "text.en").write_text("\n".join(f"Here is the {a} {n}." for a, n in pairs))
+    (folder / "text.it").write_text("\n".join(italian))
+    seeds = NOUNS | {english: f"{stem}o" for english, stem in ADJECTIVES.items()}
+    (folder / "seed.tsv").write_text("\n".join(f"{a}\t{b}" for a, b in seeds.items() if a not in unlisted))
+    (folder / "config.toml").write_text(CONFIG.format(kind=kind, settings=settings))
+    return folder / "config.toml"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, cli):
+    folder = tmp_path_factory.mktemp("project")
+    assert "en vectors: 100%" in cli("train", write_project(folder), "--output", folder / "model").stderr
+    return folder
+
+
+def test_a_model_without_parallel_text_translates_both_ways(project):
+    assert xlgen.load(project / "model").translate("dirty houses").best.text == "case sporche"
+    assert xlgen.load(project / "model", "it").translate("cavalli neri").best.text == "black horses"
+    assert xlgen.load(project / "model").translate("red door", method="paper").status == "ok"
+
+
+def test_the_manifest_tells_nothing_of_the_machine(project):
+    assert str(project) not in (project / "model" / "manifest.json").read_text(encoding="utf-8")
+
+
+def test_a_run_resumes_after_an_interruption(project, tmp_path, monkeypatch, caplog):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    def run():
+        return xlgen.train(
+            project / "config.toml", tmp_path / "model", cache=project / "model.cache", without=["spelling"]
+        )
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(stages, "fit_scorers", interrupt)
+        run()
+    assert not (tmp_path / "model").exists()
+    monkeypatch.setattr(stages, "train_cbow", interrupt)
+    with caplog.at_level(logging.INFO, "xlgen"):
+        best = xlgen.load(run()).translate("famous castle", explain=True).best
+    assert "candidates: done earlier" in caplog.text
+    assert (best.text, best.evidence["spelling"]) == ("castello famoso", 0)
+
+
+def test_parallel_text_teaches_what_the_dictionary_lacks(tmp_path):
+    config = write_project(tmp_path, "parallel", 'references = "dev.tsv"', unlisted={"apple"})
+    (tmp_path / "dev.tsv").write_text("red wine\tvino rosso\nblack door\tporta nera\nempty road\tstrada vuota\n")
+    assert xlgen.load(xlgen.train(config, tmp_path / "model")).translate("red apple").best.text == "mela rossa"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("epoch = 3", "Did you mean `epochs`"),
+        ('epochs = "many"', "whole number"),
+        ('space = "glove"', "Choose from"),
+        ('references = "missing.tsv"', "missing.tsv"),
+        ("epochs = ", "not valid TOML"),
+    ],
+)
+def test_a_wrong_config_is_refused_before_any_work(tmp_path, settings, message):
+    with pytest.raises(xlgen.XlgenError, match=message):
+        xlgen.train(write_project(tmp_path, settings=settings), tmp_path / "model")
+    assert not (tmp_path / "model.cache").exists()
+
+
+def test_too_small_a_dictionary_is_refused(tmp_path):
+    with pytest.raises(xlgen.XlgenError, match="has 6 pairs"):
+        xlgen.train(write_project(tmp_path, unlisted=NOUNS), tmp_path / "model")
+
+
+def test_parallel_files_of_unequal_length_are_refused(tmp_path):
+    config = write_project(tmp_path, "parallel")
+    (tmp_path / "text.it").write_text("Ecco il cane nero.\n" * 7)
+    with pytest.raises(xlgen.XlgenError, match=r"1,500 lines and text\.it has 7"):
+        xlgen.train(config, tmp_path / "model")
