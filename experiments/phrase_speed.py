@@ -44,8 +44,8 @@ def main(phrases: int = 100_000):
             file.write_text("\n".join(draw(code, pattern, phrases)), encoding="utf-8")
             seconds, megabytes = run(COMMAND, "translate", "--from", code, "--input", file, "--format", "jsonl")
             costs[label] = seconds
-            print(f"{label}: {phrases / seconds:,.0f} a second, {phrases / seconds / peer:.1f} x FAISS, {megabytes:.0f} MB, "
-                  f"{seconds / costs['en AN']:.1f} x the time of en AN")  # fmt: skip
+            speed, slowdown = phrases / seconds, seconds / costs["en AN"]
+            print(f"{label}: {speed:,.0f}/s, {speed / peer:.1f} x FAISS, {megabytes:.0f} MB, {slowdown:.1f} x en AN")
     pairs = [
         (run(sys.executable, "-c", "import numpy")[0], run(COMMAND, "translate", "black tie")[0]) for _ in range(21)
     ]

@@ -16,9 +16,10 @@ from xlgen.languages.tags import ADJ, ADV, NOUN, PART, VERB
 FREQUENCY = get_frequency_dict("en")
 BRITISH = {
     r"is(?=e|ation|ing|able)": "iz", r"ys(?=e|ing)": "yz", "(?<=..)our": "or", r"(?<=[tb])re\b": "er", "ae|oe": "e",
-    r"ence\b": "ense", r"mme\b": "m", r"ogue\b": "og", "ll(?=er|ing|ed|or|ous)": "l", "grey": "gray", "sceptic": "skeptic",
-    "mould": "mold", "sulph": "sulf", "ageing": "aging", "tyre": "tire", "jewellery": "jewelry", "plough": "plow",
-    "aluminium": "aluminum", "judgement": "judgment", "artefact": "artifact", "co-(?=o)": "co", "centred": "centered",
+    r"ence\b": "ense", r"mme\b": "m", r"ogue\b": "og", "ll(?=er|ing|ed|or|ous)": "l", "grey": "gray",
+    "sceptic": "skeptic", "mould": "mold", "sulph": "sulf", "ageing": "aging", "tyre": "tire", "jewellery": "jewelry",
+    "plough": "plow", "aluminium": "aluminum", "judgement": "judgment", "artefact": "artifact", "co-(?=o)": "co",
+    "centred": "centered",
 }  # fmt: skip
 PLURALS = {"person": ["people", "persons"], "people": ["peoples"], "fish": ["fish", "fishes"], "medium": ["media"]}
 

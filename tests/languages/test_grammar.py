@@ -41,8 +41,9 @@ def test_articles_follow_gender_number_and_sound(grammar, preposition, article, 
 
 @pytest.mark.parametrize(
     ("form", "noun", "expected"),
-    [("bello", "cane", "bel"), ("bello", "albero", "bell'"), ("bello", "specchio", "bello"), ("belli", "occhi", "begli"),
-     ("buono", "amico", "buon"), ("buono", "stipendio", "buono"), ("bella", "casa", "bella")],
+    [("bello", "cane", "bel"), ("bello", "albero", "bell'"), ("bello", "specchio", "bello"),
+     ("belli", "occhi", "begli"), ("buono", "amico", "buon"), ("buono", "stipendio", "buono"),
+     ("bella", "casa", "bella")],
 )  # fmt: skip
 def test_short_adjectives(form, noun, expected):
     assert ITALIAN.before(form, noun) == expected

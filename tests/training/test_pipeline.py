@@ -6,10 +6,12 @@ import pytest
 import xlgen
 from xlgen.training import stages
 
-NOUNS = dict(
-    pair.split(":")
-    for pair in ["dog:cane", "horse:cavallo", "book:libro", "garden:giardino", "river:fiume", "bridge:ponte", "wine:vino", "hat:cappello", "castle:castello", "knife:coltello", "house:casa", "door:porta", "chair:sedia", "road:strada", "window:finestra", "church:chiesa", "shirt:camicia", "table:tavola", "beach:spiaggia", "apple:mela"]
-)
+NOUNS = {
+    "dog": "cane", "horse": "cavallo", "book": "libro", "garden": "giardino", "river": "fiume", "bridge": "ponte",
+    "wine": "vino", "hat": "cappello", "castle": "castello", "knife": "coltello", "house": "casa", "door": "porta",
+    "chair": "sedia", "road": "strada", "window": "finestra", "church": "chiesa", "shirt": "camicia",
+    "table": "tavola", "beach": "spiaggia", "apple": "mela",
+}  # fmt: skip
 ADJECTIVES = {"red": "ross", "black": "ner", "strange": "stran", "dirty": "sporc", "famous": "famos", "empty": "vuot"}
 CONFIG = """
 dictionary = "seed.tsv"

@@ -88,5 +88,5 @@ def _attach(
             end = adjective
             if tags[end - 1] != ADV:
                 offsets[end], links[end] = noun - end, ADJECTIVE_AFTER
-        last_head, last_end = noun, end
+        last_head, last_end = int(noun), int(end)
     return offsets, links

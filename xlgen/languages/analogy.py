@@ -43,7 +43,7 @@ class Analogy:
             mixed: Counter[Any] = Counter({row: 2 * share for row, share in shares.get(ending[1:], {}).items()})
             mixed.update(counts[ending])
             mass = mixed.total()
-            shares[ending] = Counter({row: count / mass for row, count in mixed.most_common(7)})  # type: ignore[misc]
+            shares[ending] = Counter({row: count / mass for row, count in mixed.most_common(7)})
         return cls(
             {
                 ending: [[round(share, 2), *row] for row, share in rows.items() if share >= 0.02]

@@ -22,12 +22,12 @@ DEGREES = ("", "more", "most", "very")
 
 
 class Sense(NamedTuple):
-    """One way to read a spelling: `bigger` is the entry `big` with the degree `more`. `count` is an estimate."""
+    """One way to read a spelling: `bigger` is the entry `big` with the degree `more`. `occurrences` is an estimate."""
 
     entry: int
     cells: int
     degree: str
-    count: float
+    occurrences: float
 
 
 class Lexicon:
@@ -50,13 +50,13 @@ class Lexicon:
         """`graded` has (plain entry, degree, entry) for the likes of big, more, bigger."""
         spellings = sorted(senses)
         rows = [sense for spelling in spellings for sense in senses[spelling]]
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "pos": np.array([lexeme.pos for lexeme in lexemes], np.uint8),
             "cells": np.array([sum(1 << c for c, form in enumerate(x.forms) if form) for x in lexemes], np.uint8),
             "traits": np.array([IS_TERM * (" " in x.lemma) + IS_UNLISTED * (x.weight == 0) for x in lexemes], np.uint8),
             "sense_starts": np.cumsum([0, *(len(senses[spelling]) for spelling in spellings)], dtype=np.uint32),
             "sense_keys": np.array([s.entry << 6 | DEGREES.index(s.degree) << 4 | s.cells for s in rows], np.uint32),
-            "sense_counts": squeeze([10 * sense.count for sense in rows]),
+            "sense_counts": squeeze([10 * sense.occurrences for sense in rows]),
             "verb_counts": squeeze([verb_counts.get(spelling, 0) for spelling in spellings]),
             "graded": np.array([(a, DEGREES.index(degree), b) for a, degree, b in graded], np.uint32).reshape(-1, 3),
             **StringTable.pack(spellings, "spellings"),

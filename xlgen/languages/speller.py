@@ -90,11 +90,11 @@ def _rewritings(source: str, target: str, pos: int) -> list[tuple[str, int, str]
     from rapidfuzz.distance import Levenshtein
 
     outputs, added = [*source, ""], [""] * (len(source) + 1)
-    for operation, at, target_at in Levenshtein.editops(source, target).as_list():
-        if operation == "insert":
-            added[at] += target[target_at]
+    for edit in Levenshtein.editops(source, target):
+        if edit.tag == "insert":
+            added[edit.src_pos] += target[edit.dest_pos]
         else:
-            outputs[at] = target[target_at] if operation == "replace" else ""
+            outputs[edit.src_pos] = target[edit.dest_pos] if edit.tag == "replace" else ""
     padded = _pad(source, pos)
     return [(padded, _MARGIN + at, added[at] + output) for at, output in enumerate(outputs)]
 

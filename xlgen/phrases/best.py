@@ -78,14 +78,14 @@ class BestMethod:
         found = self.parser.reader.read(word) if word else ()
         shares: dict[str, float] = defaultdict(float)
         for part in () if isinstance(found, Refusal) else found:
-            total = sum(reading.count for reading in part.readings)
+            total = sum(reading.occurrences for reading in part.readings)
             if self.parser.reader.kinds[part.kind].numeral:
                 shares[key_of(part.text)] = 1
             for reading in part.readings:
                 for forms, chance in self._translations_of(reading):
                     spellings = {token for form in forms for token in key_of(form).split()}
                     for spelling in spellings.union(*map(self.direction.target.grammar.short_spellings, spellings)):
-                        shares[spelling] += chance * reading.count / total
+                        shares[spelling] += chance * reading.occurrences / total
         return {spelling: min(max(share, least), 1.0) for spelling, share in shares.items()}
 
     def _translations_of(self, reading: Reading) -> list[tuple[Forms, float]]:

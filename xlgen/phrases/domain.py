@@ -44,7 +44,7 @@ class Domain:
         lexicon, counts = language.lexicon, np.zeros(len(language.lexicon))
         for word, count in zip(numbers, np.bincount(self._ids.astype(np.intp))[1:].tolist(), strict=True):
             if (row := lexicon.spellings.find(word)) >= 0:
-                shares = Counter({sense.entry: sense.count + 0.01 for sense in lexicon.senses(row)})
+                shares = Counter({sense.entry: sense.occurrences + 0.01 for sense in lexicon.senses(row)})
                 counts[list(shares)] += count * np.array(list(shares.values())) / shares.total()
         usual = (COUNTS[lexicon.counts] + 20) / language.tokens
         mixed = (counts + _PRIOR_TOKENS * usual) / (len(self._ids) + _PRIOR_TOKENS)

@@ -20,7 +20,7 @@ class _Term(NamedTuple):
     lexeme: Lexeme
     entry: int
     cell: int
-    count: float = 0.0
+    occurrences: float = 0.0
 
 
 class Glossary:
@@ -75,14 +75,16 @@ def _analyse(term: str, language: Language) -> dict[int, _Term]:
     words = term.split(" ")
     if len(words) == 1:
         found = {pos: word for pos in (NOUN, ADJ) if (word := _listed(term, pos, language))}
-        return dict(sorted(found.items(), key=lambda item: -item[1].count)) or _guessed(term, language, (NOUN, ADJ))
+        return dict(sorted(found.items(), key=lambda item: -item[1].occurrences)) or _guessed(
+            term, language, (NOUN, ADJ)
+        )
     markers = language.grammar.markers
     end = next((at for at, word in enumerate(words) if word.lower().partition("'")[0] in markers), len(words))
     if end == 0:
         return {ADJ: _Term(Lexeme(ADJ, (term, "", "", "")), UNLISTED_ADJECTIVE, 0)}
     nouns, adjectives = ([_listed(word, pos, language) for word in words[:end]] for pos in (NOUN, ADJ))
     opens_with_adjective = (
-        adjectives[0] and any(nouns[1:]) and adjectives[0].count > (nouns[0].count if nouns[0] else 0)
+        adjectives[0] and any(nouns[1:]) and adjectives[0].occurrences > (nouns[0].occurrences if nouns[0] else 0)
     )
     at = end - 1 if language.grammar.compounds_precede else int(bool(opens_with_adjective))
     head = nouns[at] or _guessed(words[at], language, (NOUN,))[NOUN]
@@ -103,10 +105,10 @@ def _listed(word: str, pos: int, language: Language) -> _Term | None:
     senses = [s for s in (lexicon.senses(row) if row >= 0 else ()) if lexicon.pos[s.entry] == pos and not s.degree]
     if not senses:
         return None
-    sense = max(senses, key=lambda sense: sense.count)
+    sense = max(senses, key=lambda sense: sense.occurrences)
     cells = sense.cells & (ALL_CELLS - PLURAL_CELLS) or sense.cells
     cell = next(cell for cell in CELLS if cells >> cell & 1)
-    return _Term(_as_written(word, Lexeme(pos, lexicon.forms(sense.entry)), cell), sense.entry, cell, sense.count)
+    return _Term(_as_written(word, Lexeme(pos, lexicon.forms(sense.entry)), cell), sense.entry, cell, sense.occurrences)
 
 
 def _guessed(word: str, language: Language, allowed: tuple[int, ...]) -> dict[int, _Term]:

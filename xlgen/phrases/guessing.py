@@ -44,9 +44,9 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
     is_real = attested is not None and (attested.kind == NOMINAL or not may_be_misspelled)
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
-        if lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS:
-            if guesses := _guess_lemma(lexeme, is_real, direction):
-                found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
+        is_open = lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS
+        if is_open and (guesses := _guess_lemma(lexeme, is_real, direction)):
+            found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
     return list(found.values())
 
 

@@ -15,6 +15,7 @@ from xlgen.languages.lexicon import Lexicon
 from xlgen.languages.links import ADJECTIVE_AFTER, precedes_head
 from xlgen.languages.speller import Speller
 from xlgen.phrases.usage import Usage
+from xlgen.spaces.neighbours import is_nonzero
 
 KIND = "phrases"
 BUNDLED = Path(__file__).parents[1] / "models" / "en-it"
@@ -36,7 +37,7 @@ class Language:
         self.dimensions: int = self._vectors.shape[1]
 
     def has_vector(self, entries: np.ndarray) -> np.ndarray:
-        return self._vectors[np.minimum(entries, len(self._vectors) - 1), :4].any(axis=-1)
+        return is_nonzero(self._vectors[np.minimum(entries, len(self._vectors) - 1), :4])
 
     def vectors(self, entries: np.ndarray) -> np.ndarray:
         """Rows of the shared space. The last row is zero, and serves the rare words."""

@@ -13,7 +13,7 @@ from xlgen.phrases.features import COLUMN, WORD_FEATURES
 from xlgen.phrases.guessing import Guess
 from xlgen.phrases.model import Direction
 from xlgen.phrases.parser import Forest
-from xlgen.spaces.neighbours import unit
+from xlgen.spaces.neighbours import is_nonzero, unit
 
 SITUATIONS = np.where(IS_BARE, 2, IS_PLURAL | (np.arange(LINKS) == ADJECTIVE_BEFORE))
 _COPIED = COLUMN["link_chance_0"]  # the stored bytes before this one are features as they are
@@ -142,7 +142,7 @@ def _decompose(forest: Forest, vectors: np.ndarray, direction: Direction) -> np.
         parts[:, 0] = direction.shift(pair_inputs(words, partners), roles, dimensions)
         parts[:, 1] = direction.selection(partners, roles, dimensions)
         parts[:, 2] = 5 * partners
-        parts *= partners.any(axis=1)[:, None, None]
+        parts *= is_nonzero(partners)[:, None, None]
         sums[modifiers] = parts[: len(modifiers)]
         steps = modifiers - forest.firsts[forest.parses[modifiers]]
         for step in range(1, int(steps.max()) + 1):  # within a step, no head comes twice

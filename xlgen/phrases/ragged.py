@@ -26,6 +26,8 @@ def log_softmax(scores: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.
 
 def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> np.ndarray:
     """The rows within `margin` of their run's best, `most` a run at most, best first within it."""
+    if not len(scores):
+        return np.empty(0, np.intp)
     starts, run = runs(groups)
     gaps = np.maximum.reduceat(scores, starts)[run] - scores
     kept = (gaps <= margin).nonzero()[0]

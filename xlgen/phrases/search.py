@@ -80,8 +80,6 @@ class Search:
         chances = self.chances[forest.firsts[earlier.parses] + step]
         rows, slots = (chances > IMPOSSIBLE / 2).nonzero()
         scores = earlier.scores[rows] + chances[rows, slots]
-        if not len(rows):
-            return earlier[rows]
         kept = prune(scores, forest.phrases[earlier.parses[rows]], *self._beam)
         pairs, slots = earlier[rows[kept]], slots[kept]
         pairs.scores, pairs.choices[:, step, SLOT] = scores[kept], slots
@@ -203,7 +201,7 @@ class Search:
         distinct, inverse = np.unique(modifiers, return_inverse=True)
         vectors, is_noun = self._target.vectors(distinct), self._target.lexicon.pos[distinct] == NOUN
         wanted = self._direction.selection(vectors, role(is_noun, False), self._target.dimensions)
-        return np.einsum("ij,ij->i", (wanted * vectors.any(axis=1)[:, None])[inverse], heads)
+        return np.einsum("ij,ij->i", (wanted * self._target.has_vector(distinct)[:, None])[inverse], heads)
 
     def _add_orders(
         self, pairs: Hypotheses, step: int, owners: np.ndarray, links: np.ndarray, features: np.ndarray
@@ -212,7 +210,7 @@ class Search:
         parents = self.forest.nodes["parent"][self.forest.firsts[pairs.parses][:, None] + np.arange(step + 1)][owners]
         earlier_links, sides = pairs.choices[owners, :step, LINK], self._target.precedes_head
         is_sibling = (parents[:, :step] == parents[:, step:]) & (sides[earlier_links] == sides[links][:, None])
-        has_sibling = is_sibling.any(axis=1)
+        has_sibling = is_sibling.sum(axis=1) > 0
         sibling_links = earlier_links[np.arange(len(links)), step - 1 - is_sibling[:, ::-1].argmax(axis=1)]
         rows = np.arange(len(links)).repeat(1 + has_sibling)
         is_inside = np.append(False, rows[1:] == rows[:-1])

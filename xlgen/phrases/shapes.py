@@ -159,7 +159,8 @@ def _nodes(
     for head in order:
         children = (at for at, parent in parents.items() if parent == head)
         order += sorted(children, key=lambda at: ((at < head) == language.adjectives_follow, abs(at - head)))  # noqa: B023
-    nodes, allowed = {}, {}
+    nodes: dict[int, Node] = {}
+    allowed: dict[int, int] = {}  # the cells that each noun may still be in
     for at in order:
         chunk = next(chunk for chunk in chunks if at in dict(chunk.items))
         pos, cells, degree, is_guessed = kinds[at].readings[readings[at]]

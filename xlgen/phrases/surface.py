@@ -30,7 +30,8 @@ class Rendered(NamedTuple):
         """The links from source words to the target's words as split at spaces."""
         if self.text.count(" ") + 1 == len(self.pieces) and "'" not in self.text:
             return _one_to_one(self.sources)
-        links, position = set(), 0
+        links: set[tuple[int, int]] = set()
+        position = 0
         for piece, source in zip(self.pieces, self.sources, strict=True):
             last = position + piece.count(" ")
             if source is not None:

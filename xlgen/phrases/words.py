@@ -41,7 +41,7 @@ class Reading(NamedTuple):
     pos: int
     cells: int
     entry: int
-    count: float
+    occurrences: float
     degree: str = ""
     guesses: Sequence[Guess] = ()
 
@@ -88,18 +88,18 @@ class WordReader:
         verb_count: float = 0,
         is_approved: bool = False,
     ) -> Word:
-        readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.count))[:MOST_READINGS]
-        leading = {reading.pos: reading.count for reading in reversed(readings)}
-        readings = [reading for reading in readings if reading.count >= _LEAST_SHARE * leading[reading.pos]]
+        readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.occurrences))[:MOST_READINGS]
+        leading = {reading.pos: reading.occurrences for reading in reversed(readings)}
+        readings = [reading for reading in readings if reading.occurrences >= _LEAST_SHARE * leading[reading.pos]]
         kind = kind._replace(readings=tuple((r.pos, r.cells, r.degree, bool(r.guesses)) for r in readings))
         number = self._kind_numbers.setdefault(kind, id(kind))
         self.kinds.setdefault(number, kind)
         padding, tokens = [0] * (MOST_READINGS - len(readings)), self._direction.source.tokens
-        nominal = sum(reading.count for reading in readings if reading.pos <= ADJ)
+        nominal = sum(reading.occurrences for reading in readings if reading.pos <= ADJ)
         record = _RECORD.pack(
             *[reading.entry for reading in readings],
             *padding,
-            *[log(reading.count / tokens) for reading in readings],
+            *[log(reading.occurrences / tokens) for reading in readings],
             *padding,
             log(nominal / tokens) if nominal else 0,
             verb_count / nominal if nominal else 0,
@@ -141,7 +141,7 @@ class WordReader:
         spellings = self._lexicon.spellings
         row = spellings.find(text)
         senses = self._lexicon.senses(row) if row >= 0 else []
-        readings = [Reading(int(self._lexicon.pos[s.entry]), s.cells, s.entry, s.count, s.degree) for s in senses]
+        readings = [Reading(int(self._lexicon.pos[s.entry]), s.cells, s.entry, s.occurrences, s.degree) for s in senses]
         if not readings and kind == _PLAIN:
             return None
         word = self.word(text, readings, kind, self._lexicon.verb_count(row) if row >= 0 else 0)

@@ -14,6 +14,11 @@ def unit(vectors: np.ndarray, in_place: bool = False) -> np.ndarray:
     return np.divide(vectors, np.where(lengths > 0, lengths, np.float32(1)), out=vectors if in_place else None)
 
 
+def is_nonzero(rows: np.ndarray) -> np.ndarray:
+    """Which rows hold anything; a zero row stands for a word with no vector."""
+    return np.asarray(rows.any(axis=-1))
+
+
 def top_k(
     queries: np.ndarray, vectors: np.ndarray, k: int, bias: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -27,14 +27,14 @@ class Words:
 
     def _lexemes(self, word: str) -> list[Lexeme]:
         """The word as each part of speech that the model knows it as, weighted by its count."""
-        readings = [(pos, sense.count) for pos, sense in self._senses(word)]
+        readings = [(pos, sense.occurrences) for pos, sense in self._senses(word)]
         readings.append((VERB, self._lexicon.verb_count(self._rows[word]) if word in self._rows else 0))
         return [Lexeme(pos, (word, "", "", ""), count) for pos, count in readings if count]
 
     def _lemma(self, word: str, pos: int) -> tuple[str, bool]:
         """The word's lemma, and whether the word can only be plural."""
         if senses := [sense for own, sense in self._senses(word) if own == pos]:
-            sense = max(senses, key=lambda sense: sense.count)
+            sense = max(senses, key=lambda sense: sense.occurrences)
             lemma = word if sense.degree else next(filter(None, self._lexicon.forms(sense.entry))).lower()
             return lemma, not sense.cells & ~PLURAL_CELLS
         analyses = self.analogy.analyse(word, self._lexicon.word_list.get)

@@ -5,51 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlgen.languages.grammar import Grammar
-from xlgen.languages.links import HAS_ARTICLE, IS_ADJECTIVE, IS_BARE, IS_PLURAL, IS_ROOT, LINKS, PREPOSITION
+from xlgen.languages.links import HAS_ARTICLE, IS_ADJECTIVE, IS_PLURAL, IS_ROOT, LINKS, PREPOSITION
 from xlgen.phrases.ragged import prune
 from xlgen.phrases.search import MOST_OPTIONS
 from xlgen.phrases.usage import PAIRED_ENTRIES, pack_facts, pair_keys
 from xlgen.training.bilingual import Linked, linked_edges
 from xlgen.training.candidates import Candidates
-from xlgen.training.inventory import Translatable
 
 _MOST_PROPOSALS, _PROPOSAL_MARGIN = 12, 5.0
 _PRIOR_STRENGTH = 30
 
 
 def proposal_arrays(
-    grammars: Sequence[Grammar], dictionary: Sequence[Translatable], target_totals: np.ndarray, linked: Sequence[Linked]
+    grammars: Sequence[Grammar], prepositions: set[tuple[str, str]], target_totals: np.ndarray, linked: Sequence[Linked]
 ) -> dict[str, np.ndarray]:
     """For each source link, the likely links of a target noun and then of a target adjective, with log chances."""
-    source, target = grammars
-    pairs = {row.words for row in dictionary} | {(source.genitive, target.genitive)}
-    translates = np.zeros((len(source.prepositions) + 1, len(target.prepositions) + 1))
-    translates[:-1, :-1] = [[(own, other) in pairs for other in target.prepositions] for own in source.prepositions]
-    prepositions = np.minimum(PREPOSITION, len(source.prepositions)), np.minimum(PREPOSITION, len(target.prepositions))
-    is_loose = (
-        IS_ADJECTIVE
-        | IS_BARE
-        | np.array([p >= 0 and source.genitive in source.prepositions[p : p + 1] for p in PREPOSITION])
-    )
-    is_loose_target = IS_ADJECTIVE | IS_BARE
-    prior = translates[np.ix_(*prepositions)] + 0.002 + is_loose[:, None] * (0.03 + is_loose_target + 0.0)
-    prior += (
-        (IS_BARE | IS_ADJECTIVE)[:, None] * translates[source.prepositions.index(source.genitive)][prepositions[1]]
-        if source.genitive
-        else 0
-    )
-    prior *= target_totals * np.where(IS_PLURAL[:, None] == IS_PLURAL, 1, 0.2)
-    prior *= np.where((PREPOSITION >= 0)[:, None] & (HAS_ARTICLE[:, None] != HAS_ARTICLE), 0.5, 1)
+    prior = _affinities(grammars, prepositions) * target_totals
     counts = _PRIOR_STRENGTH * prior / (prior.sum(axis=1, keepdims=True) + 1e-9)
     modifiers = linked_edges(linked)[1]
     np.add.at(counts, (linked[0].links[modifiers], linked[1].links[modifiers]), 1)
     counts[IS_ROOT] = IS_ROOT
-    chances = np.empty((LINKS, 2, LINKS))
-    chances[:, 0], chances[:, 1] = (
-        counts * ~IS_ADJECTIVE,
-        counts * np.where(IS_ROOT[:, None], IS_ROOT & ~IS_PLURAL, IS_ADJECTIVE),
-    )
-    chances = chances.reshape(-1, LINKS)
+    suits_adjective = np.where(IS_ROOT[:, None], IS_ROOT & ~IS_PLURAL, IS_ADJECTIVE)
+    chances = np.hstack([counts * ~IS_ADJECTIVE, counts * suits_adjective]).reshape(-1, LINKS)
     groups, links = np.nonzero(chances)
     logs = np.log(chances[groups, links] / chances.sum(axis=1)[groups]).astype(np.float32)
     kept = prune(logs, groups, _PROPOSAL_MARGIN, _MOST_PROPOSALS)
@@ -58,6 +35,19 @@ def proposal_arrays(
         "proposal_links": links[kept].astype(np.uint8),
         "proposal_chances": logs[kept],
     }
+
+
+def _affinities(grammars: Sequence[Grammar], prepositions: set[tuple[str, str]]) -> np.ndarray:
+    """How well each target link suits each source link, before any parallel text. Shape: (links, links)."""
+    source, target = grammars
+    # A link with no preposition says as little as the genitive does.
+    own, other = (dict(enumerate(grammar.prepositions)) | {-1: grammar.genitive} for grammar in grammars)
+    pairs = prepositions | {(source.genitive, target.genitive)}
+    translates = np.array([[(own.get(a), other.get(b)) in pairs for b in PREPOSITION] for a in PREPOSITION])
+    is_vague = np.array([own.get(index) == source.genitive for index in PREPOSITION])
+    affinities = translates + np.where(is_vague, 0.03, 0.002)[:, None]
+    affinities *= np.where(IS_PLURAL[:, None] == IS_PLURAL, 1, 0.2)
+    return affinities * np.where((PREPOSITION >= 0)[:, None] & (HAS_ARTICLE[:, None] != HAS_ARTICLE), 0.5, 1)
 
 
 def phrase_link_arrays(

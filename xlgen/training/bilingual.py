@@ -43,9 +43,10 @@ def read_translatables(paths: Sequence[Path], languages: tuple[str, str]) -> lis
     found = []
     for path in paths:
         for source, target, *rest in read_dictionary_rows(path, languages=languages):
-            tags = [TAGS.index(cell.upper()) for cell in rest if cell.upper() in TAGS[: ADV + 1]] or [None]
+            tags = [TAGS.index(cell.upper()) for cell in rest if cell.upper() in TAGS[: ADV + 1]]
             weights = [float(cell) for cell in rest if cell.replace(".", "", 1).isdecimal() and float(cell)]
-            found.append(Translatable((source, target), (tags[0], tags[-1]), weights[0] if weights else 1.0))
+            pos = (tags[0], tags[-1]) if tags else (None, None)
+            found.append(Translatable((source, target), pos, weights[0] if weights else 1.0))
     return found
 
 

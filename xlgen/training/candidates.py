@@ -86,7 +86,8 @@ def find_likeness(
             for found in finder.find(spelling, lexeme.pos):
                 if target.lexemes[found].lemma.lower() == spelling:
                     chances[entry, found] = chance
-    spelled = tally(*np.array(list(chances), np.int32).reshape(-1, 2).T, inventories, np.array(list(chances.values())))
+    rows, columns = np.array(list(chances), np.int32).reshape(-1, 2).T
+    spelled = tally(rows, columns, inventories, np.array(list(chances.values())))
     measured = [(own, other, _hubness(own, other), _hubness(other, own)) for own, other in spaces]
     joined = [unit(np.hstack([space[side] for space in spaces])) for side in (0, 1)]
     hubness = np.mean([found[3] for found in measured if found[0].size], axis=0)
@@ -185,7 +186,7 @@ def _best_keys(matrix: sparse.csr_array, most: int) -> np.ndarray:
     """The largest cells of each row, as row * width + column."""
     cells = sparse.coo_array(matrix)
     rows, columns, values = (array[cells.data > 0] for array in (*cells.coords, cells.data))
-    kept = prune(np.log(values), rows, 8.0, most) if len(rows) else []
+    kept = prune(np.log(values), rows, 8.0, most)
     return rows[kept].astype(np.int64) * matrix.shape[1] + columns[kept]
 
 

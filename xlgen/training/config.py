@@ -141,7 +141,7 @@ class _Reader:
             return [
                 self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])
             ]
-        expected = {Side: dict, Path: str | Path, float: int | float}.get(kind, kind)
+        expected: Any = {Side: dict, Path: str | Path, float: int | float}.get(kind, kind)
         if not isinstance(value, expected) or (kind in (int, float) and value <= 0 and name not in ("seed", "sample")):
             wanted = {
                 Side: "a table",

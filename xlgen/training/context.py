@@ -11,6 +11,7 @@ from xlgen.formats.squeeze import COUNTS
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, PREPOSITION
 from xlgen.phrases.features import COLUMN
 from xlgen.phrases.ragged import prune
+from xlgen.spaces.neighbours import is_nonzero
 from xlgen.training.bilingual import Linked, linked_edges
 from xlgen.training.cache import Advance
 from xlgen.training.candidates import Candidates
@@ -50,7 +51,8 @@ def train_context(
     advance: Advance,
 ) -> dict[str, np.ndarray]:
     """`vectors` end in a zero row; `candidates` are by source side."""
-    trainer, arrays = _Trainer(vectors, candidates, seed), {}
+    trainer = _Trainer(vectors, candidates, seed)
+    arrays: dict[str, np.ndarray] = {}
     for index, name in enumerate(ROLES):
         links = IS_BARE | (PREPOSITION == 0) if index >= 2 else IS_ADJECTIVE
         order = slice(None, None, -1 if index % 2 else 1)
@@ -66,7 +68,7 @@ class _Trainer:
     def __init__(self, vectors: Sequence[np.ndarray], candidates: Sequence[Candidates], seed: int) -> None:
         self._sizes, self._random = [len(side) for side in vectors], np.random.default_rng(seed)
         self._vectors = np.vstack(vectors)
-        self._has_vector = self._vectors.any(axis=1)
+        self._has_vector = is_nonzero(self._vectors)
         tables = [_likely_options(own, size) for own, size in zip(candidates, self._sizes, strict=True)]
         self._options = np.vstack([self._rows(1 - side, table[0]) for side, table in enumerate(tables)])
         self._priors = np.vstack([table[1] for table in tables])
@@ -131,7 +133,7 @@ def _likely_options(candidates: Candidates, words: int) -> tuple[np.ndarray, np.
     """For the words with a vector, their likeliest translations and log chances. Shapes: (words, `_OPTIONS`)."""
     chances = COUNTS[candidates.evidence[:, [COLUMN["link_chance"], COLUMN["dictionary_chance"]]]] @ [1e-3, 1e-4]
     rows = np.flatnonzero((chances > 0) & (candidates.sources < words - 1))
-    rows = rows[prune(np.log(chances[rows]), candidates.sources[rows], 6.0, _OPTIONS)] if len(rows) else rows
+    rows = rows[prune(np.log(chances[rows]), candidates.sources[rows], 6.0, _OPTIONS)]
     sources = candidates.sources[rows]
     slots = np.arange(len(rows)) - np.searchsorted(sources, sources)
     options, priors = np.zeros((words, _OPTIONS), np.intp), np.full((words, _OPTIONS), -30, np.float32)

@@ -76,7 +76,7 @@ class Finder:
 def match_dictionary(rows: Iterable[Translatable], finders: Sequence[Finder]) -> dict[tuple[int, int], float]:
     weights: dict[tuple[int, int], float] = defaultdict(float)
     for row in rows:
-        sources, targets = (finder.find(*word) for finder, *word in zip(finders, row.words, row.pos, strict=True))
+        sources, targets = (finders[side].find(row.words[side], row.pos[side]) for side in (0, 1))
         pairs = [(source, target) for source in sources for target in targets]
         alike = [(s, t) for s, t in pairs if finders[0].lexemes[s].pos == finders[1].lexemes[t].pos]
         for pair in alike or pairs:
@@ -87,7 +87,7 @@ def match_dictionary(rows: Iterable[Translatable], finders: Sequence[Finder]) ->
 def take_inventories(
     resources: Sequence[Resources], corpora: Sequence[Corpus], dictionary: Sequence[Translatable], max_rare_words: int
 ) -> tuple[list[Inventory], list[Speller]]:
-    """Both languages' inventories, and the speller out of each. A rare word enters if there is a way to translate it."""
+    """Both languages' inventories, and the speller out of each. A rare word enters if it can be translated."""
     finders = [Finder(corpus.lemmas.lexemes) for corpus in corpora]
     for side, (finder, language) in enumerate(zip(finders, resources, strict=True)):
         _add_unlisted(finder, language, ((row.words[side], row.pos[side]) for row in dictionary))

@@ -91,7 +91,7 @@ def language_arrays(
             share = plain_shares[entry] if bases else 1
             senses[key_of(form)].append(Sense(entry, cells, "", count * share))
             senses[key_of(form)] += [Sense(base, cells, degree, count * (1 - share)) for base in bases]
-    kept = {form: [sense for sense in own if sense.count >= 0.1] for form, own in senses.items()}
+    kept = {form: [sense for sense in own if sense.occurrences >= 0.1] for form, own in senses.items()}
     return {
         **Lexicon.pack(lexemes, {form: own for form, own in kept.items() if own}, counted.verb_counts, graded, code),
         f"{code}.counts": squeeze(counted.entry_counts),
@@ -131,7 +131,7 @@ def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs:
 
     rows = np.flatnonzero(np.maximum(edges.heads, edges.modifiers) < PAIRED_ENTRIES)
     keys = pair_keys(edges.heads[rows], edges.modifiers[rows])
-    best = prune(np.log(edges.counts[rows]), keys, 4.0, LINKS_PER_PAIR) if len(rows) else rows
+    best = prune(np.log(edges.counts[rows]), keys, 4.0, LINKS_PER_PAIR)
     rows, keys = rows[best], keys[best]
     # Where not all fit, the pairs seen once go first: those with a preposition, and then those of rare words.
     worth = np.where(IS_ADJECTIVE, 3, np.where(IS_BARE | (PREPOSITION == 0), 2, 0.9))[edges.links[rows]]

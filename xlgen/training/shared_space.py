@@ -11,7 +11,7 @@ from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
 from xlgen.spaces.encoder import encode_words
-from xlgen.spaces.neighbours import unit
+from xlgen.spaces.neighbours import is_nonzero, unit
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import by_rows
 from xlgen.training.cache import Advance
@@ -102,8 +102,8 @@ def _lemma_vectors(space: Space, inventory: Inventory) -> np.ndarray:
 def _align(sides: Sequence[np.ndarray], seeds: np.ndarray) -> list[np.ndarray]:
     centred = [np.zeros(vectors.shape, np.float32) for vectors in sides]
     for vectors, own in zip(sides, centred, strict=True):
-        own[vectors.any(axis=1)] = normalise(vectors[vectors.any(axis=1)])
-    seeds = seeds[centred[0].any(axis=1)[seeds[:, 0]] & centred[1].any(axis=1)[seeds[:, 1]]][:_LEMMA_SEEDS]
+        own[is_nonzero(vectors)] = normalise(vectors[is_nonzero(vectors)])
+    seeds = seeds[is_nonzero(centred[0])[seeds[:, 0]] & is_nonzero(centred[1])[seeds[:, 1]]][:_LEMMA_SEEDS]
     check_seeds(len(seeds))
     maps = orthogonal_maps(centred[0][seeds[:, 0]], centred[1][seeds[:, 1]])
     return [unit(vectors @ own) for vectors, own in zip(centred, maps, strict=True)]

@@ -195,7 +195,7 @@ def pack_tables(
         arrays |= language_arrays(language, inventories[side], counted[side], shares, most_pairs)
         arrays[f"{language.code}.vectors"] = np.rint(space.context[side] * VECTOR_SCALE).clip(-127, 127).astype(np.int8)
         arrays |= StringMap.pack(spellers[side].rules, f"{name}.speller")
-        rows = [row._replace(words=row.words[way]) for row in bilingual.function_words]
+        rows = {(row.words[side], row.words[1 - side]) for row in bilingual.function_words}
         grammars, totals = [own.grammar for own in resources[way]], link_totals(counted[1 - side].edges)
         arrays |= _named(name, proposal_arrays(grammars, rows, totals, bilingual.linked[way]))
     return arrays, {"languages": {own.code: side.description for own, side in zip(resources, counted, strict=True)}}

@@ -31,7 +31,7 @@ class Relatives:
     def entries(self, spelling: str) -> list[int]:
         """The entries that have this spelling, the commonest first."""
         row = self._lexicon.spellings.find(spelling)
-        senses = sorted(self._lexicon.senses(row), key=lambda sense: -sense.count) if row >= 0 else []
+        senses = sorted(self._lexicon.senses(row), key=lambda sense: -sense.occurrences) if row >= 0 else []
         return [sense.entry for sense in senses]
 
     def by_stem(self, word: str) -> np.ndarray:

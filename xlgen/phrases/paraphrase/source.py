@@ -47,11 +47,11 @@ class SourceReader:
                 continue
             at, terms = tags.index(NOUN), [Term(forms[i], word.entry, i) for i, word in enumerate(words)]
             noun, adjective = words[at], words[at - 1]
-            weight = noun.count * (1 if noun.cells & adjective.cells else _DISAGREEMENT)
+            weight = noun.occurrences * (1 if noun.cells & adjective.cells else _DISAGREEMENT)
             if len(words) == 2:
                 link = ADJECTIVE_BEFORE if at else ADJECTIVE_AFTER
                 lift = self._parser.lift(*np.array([[noun.entry], [adjective.entry], [link]]))
-                weight *= adjective.count * np.exp(lift[0]) * (link_counts[link] >= 1)
+                weight *= adjective.occurrences * np.exp(lift[0]) * (link_counts[link] >= 1)
             is_plural = not (noun.cells & adjective.cells or noun.cells) & ~PLURAL_CELLS
             if weight > 0:
                 found.append((weight, Source(terms[at], is_plural, terms[at - 1] if len(words) == 2 else None)))
