@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import xlgen
+from xlgen.alignment.maps import normalise
+from xlgen.alignment.self_learning import self_learn
 from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.vectors import read_vectors, write_vectors
 from xlgen.phrases.word_translator import WordTranslator
@@ -72,6 +74,13 @@ def test_too_few_seeds_are_refused(align, tmp_path, entries, options, message):
     (tmp_path / "seed.tsv").write_text(entries, encoding="utf-8")
     with pytest.raises(xlgen.XlgenError, match=message):
         align(tmp_path / "seed.tsv", **options)
+
+
+@pytest.mark.parametrize("is_related", [True, False])
+def test_self_learning_knows_whether_its_searches_agree(pair, is_related):
+    target = pair.matrices[1] if is_related else np.random.default_rng(1).normal(size=(900, 16))
+    seeds = np.column_stack([np.arange(20)] * 2)
+    assert self_learn(normalise(pair.matrices[0]), normalise(target), seeds)[1] == is_related
 
 
 def test_aligned_vectors_are_written_out(pair, align, tmp_path):

@@ -37,15 +37,19 @@ def test_subspace_projection_of_a_worked_case():
     source, target = (side.toarray() for side in shared_contexts(sides, pairs))
     np.testing.assert_allclose([source, target], [[[0.6, 0.8], [0, 0]], [[0.6, 0.8], [0, 1]]], atol=1e-6)
     source, target = subspace_projection(sides, pairs, 2)
-    np.testing.assert_allclose(source @ target.T, [[1, 0.8], [0, 0]], atol=1e-5)
+    assert not source[1].any()
+    np.testing.assert_allclose(target[0], -target[1], atol=1e-5)  # two rows about their mean
 
 
-@given(st.integers(0, 1000).map(np.random.default_rng), st.integers(1, 6))
-def test_with_all_its_dimensions_the_projection_keeps_the_cosines_over_shared_contexts(random, contexts):
-    sides, pairs = random.random((2, 30, 10), np.float32), random.integers(0, 10, (contexts, 2))
+@given(st.integers(0, 1000).map(np.random.default_rng), st.integers(2, 6))
+def test_subspace_projection_agrees_with_a_dense_svd(random, contexts):
+    sides = random.random((2, 30, 10), np.float32)
+    pairs = np.column_stack([random.permutation(10)[:contexts] for _ in sides])
+    shared = [unit(side[:, columns]) for side, columns in zip(sides, pairs.T, strict=True)]
+    _, values, axes = np.linalg.svd(np.vstack(shared))
+    expected = [unit((side - side.mean(axis=0)) @ axes.T / values**0.5) for side in shared]
     source, target = subspace_projection([sparse.csr_array(side) for side in sides], pairs, contexts)
-    expected = unit(sides[0][:, pairs[:, 0]]) @ unit(sides[1][:, pairs[:, 1]]).T
-    np.testing.assert_allclose(source @ target.T, expected, atol=1e-3)
+    np.testing.assert_allclose(source @ target.T, expected[0] @ expected[1].T, atol=1e-2)
 
 
 @pytest.mark.parametrize("method", ["matrix", "orthogonal", "subspace"])

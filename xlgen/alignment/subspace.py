@@ -9,6 +9,7 @@ from xlgen.spaces.neighbours import unit
 from xlgen.spaces.svd import main_axes
 
 _FITTED_ROWS = 20_000  # the rarer words' rows are mostly noise
+_SVD_ROUNDS = 2
 
 
 def shared_contexts(associations: Sequence[sparse.csr_array], pairs: np.ndarray) -> list[sparse.csr_array]:
@@ -28,7 +29,16 @@ def shared_contexts(associations: Sequence[sparse.csr_array], pairs: np.ndarray)
 def subspace_projection(
     associations: Sequence[sparse.csr_array], pairs: np.ndarray, dimensions: int, seed: int = 0
 ) -> list[np.ndarray]:
-    """`shared_contexts`, reduced by one SVD of both sides' first rows. Shapes: to unit (rows, dimensions) a side."""
+    """`shared_contexts`, reduced by one SVD of both sides' first rows. Shapes: to unit (rows, dimensions) a side.
+
+    Each side is centred, and each axis weighs the root of its singular value. Otherwise the first few axes, which tell
+    more of each corpus than of a word, would decide the cosines.
+    """
     shared = shared_contexts(associations, pairs)
-    axes = main_axes(sparse.vstack([side[:_FITTED_ROWS] for side in shared], "csr"), dimensions, seed)
-    return [unit(side @ axes) for side in shared]
+    axes = main_axes(sparse.vstack([side[:_FITTED_ROWS] for side in shared], "csr"), dimensions, seed, _SVD_ROUNDS)
+    projected = [side @ axes for side in shared]
+    singular_values = np.linalg.norm(np.vstack([side[:_FITTED_ROWS] for side in projected]), axis=0)
+    for side in projected:
+        side -= side[:_FITTED_ROWS].mean(axis=0) * side.any(axis=1, keepdims=True)
+        side /= np.sqrt(singular_values.clip(1e-9))
+    return [unit(side, in_place=True) for side in projected]

@@ -66,10 +66,10 @@ def align(
     spaces = SpacePair(vocabularies, [normalise(file.matrix, in_place=True) for file in files], method)
     seeds = _choose_seeds(spaces, entries, self_learning, is_shared=encoder is not None)
 
-    training, learned = seeds.training, seeds.training[:0]
+    training, learned, is_confirmed = seeds.training, seeds.training[:0], True
     if seeds.start is not None:
         logger.info(f"Self-learning from {len(seeds.start):,} pairs.")
-        learned = self_learn(spaces.source, spaces.target, seeds.start)
+        learned, is_confirmed = self_learn(spaces.source, spaces.target, seeds.start)
         training = np.vstack([training, word_seeds.without(learned, np.vstack([training, seeds.held_out]))])
     maps = spaces.fit(np.vstack([training, seeds.held_out]))
     sides = spaces.mapped(maps)
@@ -82,6 +82,7 @@ def align(
         seed_pairs=len(seeds.listed),
         guessed_pairs=seeds.guessed,
         learned_pairs=len(learned),
+        is_confirmed=is_confirmed,
         held_out=len(np.unique(seeds.held_out[:, 0])),
         precision=precision,
     )

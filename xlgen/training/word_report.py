@@ -18,6 +18,7 @@ class AlignmentReport:
     seed_pairs: int
     guessed_pairs: int
     learned_pairs: int
+    is_confirmed: bool  # False if self-learning reached a different dictionary in every search.
     held_out: int
     precision: dict[int, float]
 
@@ -28,7 +29,9 @@ class AlignmentReport:
 
     @property
     def failed(self) -> bool:
-        return self.precision[10] < min(MIN_PRECISION + 10 / self.target_words, 1)
+        # One lucky word among a handful would pass the usual test.
+        is_doubtful = not self.is_confirmed and self.held_out < MIN_CALIBRATION_WORDS
+        return self.precision[10] < min((0.5 if is_doubtful else MIN_PRECISION) + 10 / self.target_words, 1)
 
     def __str__(self) -> str:
         rows = {"method": self.method, "vocabulary": f"{self.source_words:,} source, {self.target_words:,} target"}
@@ -38,6 +41,8 @@ class AlignmentReport:
             rows["self-learning"] = (
                 f"{self.learned_pairs:,} pairs from {self.seed_pairs:,} listed and {self.guessed_pairs:,} guessed"
             )
+        if not self.is_confirmed:
+            rows["self-learning"] += ", but its searches did not agree"
         rows["held out"] = f"{self.held_out:,} {'dictionary words' if self.entries else 'guessed pairs'}"
         rows |= {f"P@{k}": f"{share:.3f}" for k, share in self.precision.items()}
         if not self.entries:
