@@ -1,17 +1,16 @@
-"""A phrase model's translations of the words and noun phrases that training never saw, or saw too seldom to trust."""
+"""A phrase model's translations of the words and noun phrases that training never saw."""
 
 from itertools import pairwise
 
 from xlgen.constructions.model import SentenceModel
 from xlgen.constructions.request import Request
-from xlgen.constructions.rules.table import SETTLED_COUNT
 from xlgen.constructions.text.tokens import JOINER, fold, join
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
 from xlgen.phrases.translator import load
 
 MAX_WORDS = 6
-MIN_CONFIDENCE = 0.05  # Under this, the word is better copied: it is probably a name.
+MIN_CONFIDENCE = 0.2  # Under this, the word is better copied: it is probably a name.
 TOP = 3
 SAMPLE = 300  # Words of the sentence model by which the phrase model's direction is told.
 MIN_AGREEMENT = 0.2
@@ -20,8 +19,6 @@ MIN_AGREEMENT = 0.2
 class Backoff:
     def __init__(self, model: SentenceModel, phrase_model: AnyPath, source: str | None) -> None:
         self._split = model.target.tokenizer.split
-        support = model.decoder.table.translatable_words()
-        self._settled = {word for word, count in support.items() if count >= SETTLED_COUNT}
         self._translator = load(None if phrase_model == "bundled" else phrase_model, source)
         if source is not None:
             return
@@ -41,26 +38,24 @@ class Backoff:
         self._translator = both[hits.index(max(hits))]
 
     def offer(self, request: Request) -> None:
-        """Offer translations of each stretch around a doubtful word that the phrase model takes for a phrase."""
+        """Offer translations of each stretch around an unknown word that the phrase model takes for a phrase."""
         tokens = request.tokens
         is_word = [token.strip(JOINER).isalpha() for token in tokens]
-        # A capital after a lower-case word marks a name.
-        is_plain = [
-            is_word[i] and not (token[0].isupper() and any(map(str.islower, tokens[:i])))
-            for i, token in enumerate(tokens)
-        ]
+        # A capital marks a name, except on an opening word that no other capital follows, or in a line of capitals.
+        capitals = [token.istitle() or (token.isupper() and not join(tokens).isupper()) for token in tokens]
+        capitals[0] = capitals[0] and any(capitals[1:2])
+        is_plain = [word and not capital for word, capital in zip(is_word, capitals, strict=True)]
         inside = {
             i + 1
             for i, (left, right) in enumerate(pairwise(tokens))
             if is_word[i] and is_word[i + 1] and JOINER in left[-1] + right[0]
         }
         cuts = [cut for cut in range(len(tokens) + 1) if cut not in inside]
-        doubtful = {i for i, word in enumerate(request.sentence) if word not in self._settled}.union(request.unknown)
         spans = [
             (start, stop)
             for index, start in enumerate(cuts)
             for stop in cuts[index + 1 : index + 1 + MAX_WORDS]
-            if all(is_plain[start:stop]) and not doubtful.isdisjoint(range(start, stop))
+            if all(is_plain[start:stop]) and any(start <= position < stop for position in request.unknown)
         ]
         results = self._translator.translate_many([fold(join(tokens[start:stop])) for start, stop in spans], TOP)
         for (start, stop), result in zip(spans, results, strict=True):

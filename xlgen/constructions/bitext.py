@@ -8,7 +8,6 @@ import numpy as np
 
 from xlgen.constructions.mapping.loose_lines import pair_lines
 from xlgen.constructions.model import Language
-from xlgen.constructions.rules.table import SETTLED_COUNT
 from xlgen.constructions.text.style import Style, lower_openings
 from xlgen.constructions.text.tokens import clean, keep_short, learn_tokenizers, source_key
 from xlgen.constructions.vocabulary import Vocabulary
@@ -16,6 +15,7 @@ from xlgen.errors import XlgenError
 
 MAX_WINDOW = 100
 MAX_ENTRY_TOKENS = 7
+ENTRY_WEIGHT = 4  # A dictionary entry counts as this many sentences, so that one bad link cannot outvote it.
 
 Lines = Sequence[str]
 
@@ -57,7 +57,7 @@ class Bitext:
             (self.source.vocabulary.encode(source), self.target.vocabulary.encode(target))
             for source, (_, target) in zip(keys, rows, strict=True)
         ]
-        counts = Counter(encoded[: len(text)] + encoded[len(text) :] * SETTLED_COUNT)
+        counts = Counter(encoded[: len(text)] + encoded[len(text) :] * ENTRY_WEIGHT)
         self.pairs, self.weights = list(counts), np.array(list(counts.values()))
         self.tokens = list(dict(zip(encoded, rows, strict=True)).values())
         numbers = {pair: number for number, pair in enumerate(self.pairs)}

@@ -7,7 +7,6 @@ from numba import njit
 
 from xlgen.constructions.rules.extraction import MAX_SPAN, PAD, SLOT, SOURCE_WIDTH
 
-SETTLED_COUNT = 4  # A word seen this often is no longer doubted. A dictionary entry counts as much.
 SYMBOL, PARENT, CHILDREN, CHILDREN_END, RULES, RULES_END = range(6)  # Columns of the trie, whose root is row 0.
 START, STOP, GROUP, SLOTS = 0, 1, 2, 3  # Columns of a match. From SLOTS on: the start and stop of each slot, or -1.
 
@@ -39,11 +38,10 @@ class RuleTable:
     def source_side(self, node: int) -> list[int]:
         return [*self.source_side(self.trie[node, PARENT]), int(self.trie[node, SYMBOL])] if node else []
 
-    def translatable_words(self) -> dict[int, int]:
-        """The words that have rules of their own, with how often those were seen."""
+    def translatable_words(self) -> set[int]:
+        """The words that have rules of their own."""
         nodes = self.trie[self.trie[0, CHILDREN] : self.trie[0, CHILDREN_END]]
-        rows = nodes[:, [SYMBOL, RULES, RULES_END]].tolist()
-        return {word: int(self.counts[low:high].sum()) for word, low, high in rows if low < high}
+        return set(nodes[nodes[:, RULES] < nodes[:, RULES_END], SYMBOL].tolist())
 
 
 @njit(cache=True, inline="always")
