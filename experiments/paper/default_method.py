@@ -98,7 +98,7 @@ def _form_vectors_alone(model: ModelFolder) -> Mapping[str, np.ndarray]:
             vocabulary = Vocabulary(own, code, pos)
             for form, vector in zip(vocabulary.words, normalise(vocabulary.vectors), strict=True):
                 for sense in lexicon.senses(row) if (row := lexicon.spellings.find(form)) >= 0 else ():
-                    sums[sense.entry] += vector * sense.count**0.5 * (lexicon.pos[sense.entry] == pos)
+                    sums[sense.entry] += vector * sense.occurrences**0.5 * (lexicon.pos[sense.entry] == pos)
         arrays[f"{code}.vectors"] = unit(sums) * VECTOR_SCALE
     for role in ROLES:
         arrays |= Network.start(np.zeros((dimensions,) * 2), 0, np.random.default_rng(0)).pack(f"selection.{role}")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from xlgen.cli import options
-from xlgen.cli.printing import print_results
+from xlgen.cli.printing import json_line, print_lines, print_results
 from xlgen.errors import XlgenError
 from xlgen.phrases.paraphrase.results import Into, Method
 
@@ -42,4 +42,8 @@ def paraphrase(
         from xlgen.formats.phrase_lists import read_phrases
 
         batch = chain(batch, read_phrases(input, column, encoding, paraphraser.language))
-    print_results(paraphraser.paraphrase_many(batch, into, top, method, threshold), format)
+    results = paraphraser.paraphrase_many(batch, into, top, method, threshold)
+    if format == "jsonl":  # a paraphrase has more fields than a translation
+        print_lines(json_line(result.to_dict()) for result in results)
+    else:
+        print_results(results, format)

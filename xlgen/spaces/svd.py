@@ -4,11 +4,10 @@ import numpy as np
 from scipy import sparse
 
 _SPARE_AXES = 40
-_ROUNDS = 4
 _LEAST_VARIANCE = 1e-6  # relative to the largest; below it, float32 holds only rounding error
 
 
-def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
+def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int, rounds: int = 4) -> np.ndarray:
     """The first right singular vectors V, by randomised subspace iteration (Halko et al. 2011); `matrix @ V` is US.
 
     Axes past the matrix's rank are zero. Shapes: (n, m) to (m, dimensions).
@@ -16,7 +15,7 @@ def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int) -> np.ndarra
     width = min(dimensions + _SPARE_AXES, *matrix.shape)
     # Starting from the rows' side saves half a round.
     images = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), np.float32)
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         basis = _principal(matrix.T @ images)[0]
         images, rotation = _principal(matrix @ basis)
     axes = basis @ rotation[:, :dimensions]
