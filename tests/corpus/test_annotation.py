@@ -52,8 +52,8 @@ def test_modifiers_attach_to_their_nouns(languages):
 
 
 def test_the_text_gives_an_unlisted_noun_its_gender(languages):
-    corpus = annotated(["Ecco la blorfe.", "Ecco una blorfe.", "Ecco le blorfi."] * 10, languages["it"])
-    assert corpus.lemmas.lexemes[corpus.lemmas.entries[2]].forms[2] == "blorfe"
+    corpus = annotated(["Ecco la blorfismo.", "Ecco una blorfismo."] * 10, languages["it"])
+    assert corpus.lemmas.lexemes[corpus.lemmas.entries[2]].forms[2] == "blorfismo"
 
 
 @pytest.mark.parametrize(
@@ -88,11 +88,12 @@ def test_shards_and_executors_do_not_change_the_tokens(monkeypatch):
 
 
 def test_words_link_across_word_order(languages):
-    nouns, adjectives = (
-        {"dog": "cane", "horse": "cavallo", "book": "libro"},
-        {"famous": "famoso", "ugly": "brutto", "strange": "strano"},
+    nouns = {"dog": "cane", "horse": "cavallo", "book": "libro", "river": "fiume", "hat": "cappello", "cat": "gatto"}
+    adjectives = {"famous": "famoso", "ugly": "brutto", "strange": "strano", "dirty": "sporco", "tiny": "minuscolo"}
+    english = annotated([f"people saw the {a} {n} very often" for n in nouns for a in adjectives], languages["en"])
+    italian = annotated(
+        [f"la gente vide il {n} {a} molto spesso" for n in nouns.values() for a in adjectives.values()], languages["it"]
     )
-    english = annotated([f"the {a} {n}" for n in nouns for a in adjectives], languages["en"])
-    italian = annotated([f"il {n} {a}" for n in nouns.values() for a in adjectives.values()], languages["it"])
     links = link_words(english, italian, english.text.span(0), italian.text.span(0))
-    assert {word_at(english, own): word_at(italian, other) for own, other in links} == nouns | adjectives
+    found = {(word_at(english, own), word_at(italian, other)) for own, other in links}
+    assert {pair for pair in found if pair[0] in nouns | adjectives} == set((nouns | adjectives).items())

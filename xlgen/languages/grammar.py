@@ -99,7 +99,7 @@ class Grammar:
     def ordinal_digits(self, token: str) -> str:
         """The number in the likes of `21st`, or else nothing."""
         digits = token.rstrip(self.settings.get("ordinal_letters", ""))
-        return digits if digits != token and digits.isdecimal() else ""
+        return digits if digits.isdecimal() and len(token) == len(self.ordinal(digits)) else ""
 
     def ordinal(self, digits: str) -> str:
         endings = self.settings.get("ordinals", {})

@@ -26,12 +26,12 @@ class Speller:
         # A pair that needs a freak rewriting is alike by chance, or is badly aligned.
         usual = Counter((padded[at : at + 2], output) for word in words for padded, at, output in word)
         totals = Counter(padded[at : at + 2] for word in words for padded, at, _ in word)
-        events = [
-            event
-            for word in words
-            if all(usual[p[at : at + 2], output] > _FREAK_SHARE * totals[p[at : at + 2]] + 1 for p, at, output in word)
-            for event in word
-        ]
+
+        def is_usual(padded: str, at: int, output: str) -> bool:
+            context = padded[at : at + 2]
+            return output == padded[at] or usual[context, output] > _FREAK_SHARE * totals[context] + 1
+
+        events = [event for word in words if all(is_usual(*event) for event in word) for event in word]
         rules: dict[str, dict[str, float]] = {}
         for depth in range(len(_CONTEXTS)):
             counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)

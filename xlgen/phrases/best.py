@@ -10,7 +10,7 @@ import numpy as np
 
 from xlgen.languages.tokens import key_of
 from xlgen.phrases.domain import Domain
-from xlgen.phrases.features import EVIDENCE, LINK_FEATURES, SUMMED, WORD_FEATURES
+from xlgen.phrases.features import CONFIDENCE_FEATURES, EVIDENCE, LINK_FEATURES, SUMMED, WORD_FEATURES
 from xlgen.phrases.model import Direction
 from xlgen.phrases.options import context_free_options, find_options
 from xlgen.phrases.parser import Forest, Parser
@@ -23,6 +23,7 @@ from xlgen.phrases.words import ATOM, Reading, Refusal, Word
 # Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
 _ALWAYS_WRITTEN = np.log(0.07)
 _LINK_FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
+_ALONE_UNLESS = [at for at, own in enumerate(CONFIDENCE_FEATURES) if own.name in ("modifiers", "source_is_term")]
 _SUMMED_ROWS = [_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)]
 
 
@@ -49,8 +50,7 @@ class BestMethod:
         if forest is not None:
             search = self.search(forest)
             ranking = self.rank(search, top)
-            logits = self.direction.calibrator(self.confidence_features(search, ranking))[:, 0]
-            confidences = forest.noun_phrase_chances[ranking.phrases] / (1 + np.exp(-logits.clip(-9, 5)))
+            confidences = self._confidences(search, ranking)
             parses = ranking.hypotheses.parses[ranking.rows].tolist()
             rows = zip(
                 ranking.phrases, ranking.rendered, confidences.round(4).tolist(), ranking.shares.tolist(), strict=True
@@ -58,7 +58,7 @@ class BestMethod:
             for at, (phrase, written, confidence, share) in enumerate(rows):
                 own = found[phrase]
                 if len(own) < top:
-                    confidence = min(confidence, own[-1].confidence) if own else confidence
+                    confidence = _following(confidence, own) if own else confidence
                     words, alignment = forest.trees[parses[at]][0], written.alignment()
                     if len(words) != phrases[phrase].count(" ") + 1:
                         alignment = _by_spaces(alignment, words, phrases[phrase])
@@ -149,9 +149,16 @@ class BestMethod:
             steps[step] = features[_SUMMED_ROWS][:, hypotheses.choices[:, step, ROW]] * (sizes > step)
         words_chance, *sums = steps.sum(axis=0)
         shares = ranking.shares
-        estimate = 0.85 * np.sqrt(shares * np.exp(words_chance)) + 1e-9
+        estimate = 0.95 * np.sqrt(shares * np.exp(words_chance)) + 1e-9
         columns = [np.log(estimate / (1 - estimate)), np.log(shares + 1e-9), np.log(1.01 - shares), words_chance]
         return np.array([*columns, steps[:, 0].min(axis=0), sizes - 1, *sums, np.ones(len(sizes))], np.float32).T
+
+    def _confidences(self, search: Search, ranking: Ranking) -> np.ndarray:
+        features = self.confidence_features(search, ranking)
+        # The word scorer is calibrated for a word alone; the calibrator has seen only phrases.
+        is_alone = ~features[:, _ALONE_UNLESS].any(axis=1)
+        logits = np.where(is_alone, features[:, 0], self.direction.calibrator(features)[:, 0])
+        return search.forest.noun_phrase_chances[ranking.phrases] / (1 + np.exp(-logits.clip(-9, 4.5)))
 
     def _explain(self, search: Search, hypotheses: Hypotheses, row: int) -> dict[str, float]:
         """By how much the score, a log of odds, would fall if each piece of evidence had nothing to say."""
@@ -169,6 +176,11 @@ class BestMethod:
             )
 
         return {evidence: round(score(None) - score(evidence), 2) for evidence in EVIDENCE}
+
+
+def _following(confidence: float, earlier: Sequence[Translation]) -> float:
+    """The confidence of a runner-up: no higher than the one before it, nor than what those before it leave."""
+    return min(confidence, earlier[-1].confidence, round(max(1 - sum(found.confidence for found in earlier), 0), 4))
 
 
 def _node_rows(forest: Forest, hypotheses: Hypotheses) -> np.ndarray:

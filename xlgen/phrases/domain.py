@@ -26,7 +26,7 @@ def read_domain(path: AnyPath, language: Language) -> "Domain":
     domain = Domain(
         (text for file in document_files([path]) for text in read_paragraphs(file, translated=True)), language
     )
-    if not (domain.word_bonuses > 0).any():
+    if domain.known_share < 0.05:
         raise XlgenError(f"{path} holds no {language.grammar.name} text. Give --domain text in the target language.")
     return domain
 
@@ -46,6 +46,7 @@ class Domain:
             if (row := lexicon.spellings.find(word)) >= 0:
                 shares = Counter({sense.entry: sense.occurrences + 0.01 for sense in lexicon.senses(row)})
                 counts[list(shares)] += count * np.array(list(shares.values())) / shares.total()
+        self.known_share = counts.sum() / max(len(self._ids), 1)
         usual = (COUNTS[lexicon.counts] + 20) / language.tokens
         mixed = (counts + _PRIOR_TOKENS * usual) / (len(self._ids) + _PRIOR_TOKENS)
         self.word_bonuses = (_WORD_WEIGHT * np.log(mixed / usual)).astype(np.float32)

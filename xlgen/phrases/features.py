@@ -24,6 +24,7 @@ COLUMN = {name: column for column, name in enumerate(STORED)}
 # What a stored byte's steps are worth: each of these features runs from 0 to about 7.
 STEPS_PER_LIKENESS = 100
 STEPS_PER_ZIPF = 14
+NO_VECTOR_LIKENESS = 25  # a word with no vector counts as somewhat unlike any other
 
 WORD_FEATURES = (
     Feature("link_chance", "links", 0.3),

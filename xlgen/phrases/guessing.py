@@ -8,11 +8,11 @@ from xlgen.formats.squeeze import STEPS
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.languages.word_list import NOMINAL, OTHER
-from xlgen.phrases.features import COLUMN, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
+from xlgen.phrases.features import COLUMN, NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
 from xlgen.phrases.model import Direction
 
 _MOST_GUESSES = 4
-_SHORTEST_WORD = 5
+_SHORTEST_WORD, _SHORTEST_DOUBTFUL_WORD = 5, 8
 _LEAST_ANALYSIS = 0.08
 _LEAST_CHECKED, _LEAST_UNCHECKED = 0.01, 0.1
 _LOAN_GAP = 1.3  # in Zipf units: how much rarer a loan may be in the language that borrowed it
@@ -40,8 +40,10 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
     attested = words.get(word)
     if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
         return []
-    # A misspelling (enviroment) may be in the word list, but what it maps to is not.
+    # Misspellings are in the word list too, and a short string respells into some real word by chance.
     is_real = attested is not None and (attested.kind == NOMINAL or not may_be_misspelled)
+    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (may_be_misspelled and not attested)):
+        return []
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
         is_open = lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS
@@ -80,6 +82,7 @@ def _guess_lemma(source: Lexeme, is_real: bool, direction: Direction) -> list[Gu
             evidence[COLUMN["spelling_likeness"]] = round(
                 STEPS_PER_LIKENESS * normalized_similarity(likeliest, spelling)
             )
+            evidence[COLUMN["corpus_likeness"]] = evidence[COLUMN["encoder_likeness"]] = NO_VECTOR_LIKENESS
             evidence[COLUMN["target_zipf"]] = round(STEPS_PER_ZIPF * zipf)
             ranked.append((is_credible, chance, Guess(lexeme, bytes(evidence))))
     return [guess for *_, guess in sorted(ranked, key=lambda row: row[:2], reverse=True)[:_MOST_GUESSES]]

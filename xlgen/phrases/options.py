@@ -105,18 +105,19 @@ def word_features(
     zipfs, link_counts, dictionary_weights, spelling_chances, best_link, best_spelling, best_vectors = facts
     is_adjective, was_adjective = target.pos[targets] == ADJ, (source.pos[sources] == ADJ)[:, None]
     traits = target.traits[targets]
+    likeness = (features[COLUMN["corpus_likeness"]] + features[COLUMN["encoder_likeness"]]) / 2
     for name, values in {
         "situated_link_chance": log_counts(evidence[np.arange(len(links)), :, _COPIED + SITUATIONS[links]]),
         "target_count": log_counts(target.counts[targets]),
         "target_link_count": log_counts(direction["target_link_counts"][targets]),
         "link_gap": best_link - features[COLUMN["link_chance"]],
-        "spelling_gap": best_spelling - features[COLUMN["spelling_likeness"]],
-        "vector_gap": best_vectors - (features[COLUMN["corpus_likeness"]] + features[COLUMN["encoder_likeness"]]) / 2,
+        "spelling_gap": (best_spelling - features[COLUMN["spelling_likeness"]]).clip(0),
+        "vector_gap": (best_vectors - likeness).clip(0),
         "zipf_gap": abs(features[_FEATURE["target_zipf"]] - zipfs),
         "source_zipf": zipfs,
         "source_link_count": link_counts,
         "source_dictionary_weight": dictionary_weights,
-        "source_spelling_chance": spelling_chances,
+        "source_spelling_chance": np.maximum(spelling_chances, features[COLUMN["spelling_chance"]]),
         "source_is_adjective": was_adjective,
         "noun_to_adjective": is_adjective & ~was_adjective,
         "adjective_to_noun": was_adjective & (target.pos[targets] == NOUN),

@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 MAX_WORDS = 6
 MAX_PHRASE_LENGTH = 300
 _MARGIN, _MOST_PARSES = 3.0, 4
+_TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (vecchio amico) alike every time
 _DISAGREEMENT = -6.0
-_CLAUSE_ODDS = 0.003  # that input with a possible verb is a clause, before its words are weighed
+_CLAUSE_ODDS = 0.004  # that input with a possible verb is a clause, before its words are weighed
 _LEAST_NOUN_PHRASE_CHANCE = 0.25
+_TOO_LONG = f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs"
 _NO_NOUN_PHRASE = "this is not a noun with its modifiers"
 
 
@@ -55,6 +57,9 @@ def clean_tokens(phrase: str) -> list[str]:
 class Parser:
     def __init__(self, direction: Direction) -> None:
         self._language = direction.source
+        grammar = direction.source.grammar
+        articles = (word for word, marker in grammar.markers.items() if not marker.preposition)
+        self._uncounted = {*grammar.degrees.values(), *articles, grammar.possessive}
         self.reader = WordReader(direction)
         self.glossary: Glossary | None = None
         self._shapes = lru_cache(1 << 15)(self._find_shapes)
@@ -85,34 +90,32 @@ class Parser:
         return find_shapes([self.reader.kinds[kind] for kind in kinds], self._language)
 
     def _segmentations(self, tokens: list[str]) -> list[list[Word]]:
-        """The phrase word by word, and once more for each term of several words in it."""
-        grammar = self._language.grammar
-        if len(tokens) > MAX_WORDS:
-            free = (
-                grammar.degrees.values(),
-                [word for word, marker in grammar.markers.items() if not marker.preposition],
-            )
-            if sum(not any(token.lower() in words for words in free) for token in tokens) > MAX_WORDS:
-                raise Refusal(
-                    "unsupported", f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs"
-                )
+        """The phrase word by word, and once more for each term of several words or listed hyphenated word in it."""
+        if len(tokens) > MAX_WORDS and sum(token.lower() not in self._uncounted for token in tokens) > MAX_WORDS:
+            raise Refusal("unsupported", _TOO_LONG)
         words: list[Word] = []
         for token in self.glossary.mark(tokens) if self.glossary else tokens:
             found = self.reader.read(token) if isinstance(token, str) else (token,)
             if isinstance(found, Refusal):
                 raise found
             words += found
-        if len(words) > 2 * MAX_WORDS or sum([bool(word.readings) for word in words]) > MAX_WORDS:
-            raise Refusal("unsupported", f"a phrase may have {MAX_WORDS} words, counting the parts of hyphenated ones")
         segmentations = [words]
-        for start, word in enumerate(words[:-1]):
-            if word.terms:
-                text = word.text
-                for end in range(start + 1, len(words)):
-                    text = f"{text} {words[end].text}"
-                    if text in word.terms and not any(w.is_approved for w in words[start : end + 1]):
-                        segmentations.append([*words[:start], *self.reader.read(text), *words[end + 1 :]])  # type: ignore[misc]
-        return segmentations
+        for start, word in enumerate(words):
+            if word.parts:
+                segmentations.append([*words[:start], *word.parts, *words[start + 1 :]])
+            text = word.text
+            for end in range(start + 1, len(words)) if word.terms else ():
+                text = f"{text} {words[end].text}"
+                if text in word.terms and not any(other.is_approved for other in words[start : end + 1]):
+                    segmentations.append([*words[:start], self.reader.term(text), *words[end + 1 :]])
+        short = [own for own in segmentations if len(own) <= MAX_WORDS or self._fits(own)]
+        if not short:
+            raise Refusal("unsupported", _TOO_LONG)
+        return short
+
+    def _fits(self, words: list[Word]) -> bool:
+        """Splitting at hyphens may make a short phrase long."""
+        return sum(word.text not in self._uncounted for word in words) <= MAX_WORDS and len(words) <= 2 * MAX_WORDS
 
     def _weigh(self, rows: list[tuple[int, Sequence[Word], Shapes]], phrase_count: int) -> Forest:
         """A parse's probability is that of its words, times the lift of each link. The best few are kept."""
@@ -155,9 +158,10 @@ class Parser:
         )  # fmt: skip
 
     def lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
-        """log P(link and modifier | head) / P(modifier): half from the pair's count, half from each word's habits."""
+        """log P(link and modifier | head) / P(modifier), from each word's habits and from the pair's count."""
         language, usage = self._language, self._language.usage
         head_counts, modifier_counts = (COUNTS[language.lexicon.counts[entries]] + 1 for entries in (heads, modifiers))
         habits = usage.rate(heads, links, True) * usage.rate(modifiers, links, False) / (usage.link_counts[links] + 1)
         seen = usage.seen(heads, modifiers).with_class(slice(None), usage.classes[links]) * ~IS_ROOT[links]
-        return np.log(0.5 * language.tokens * (habits + seen / (head_counts * modifier_counts)) + 1e-9)
+        surplus = seen / (head_counts * modifier_counts * habits)
+        return np.log(0.5 * language.tokens * habits) + _TRUST_IN_PAIRS * np.log1p(surplus)

@@ -189,11 +189,12 @@ class Search:
         for name, values in by_link.items():
             features[_FEATURE[name]] = values
         if step and self._target.adjectives_follow:
-            # An adverb sends its adjective after the noun. References seldom show this, so it is not left to them.
-            is_heavy = (nodes["is_graded"] > 0)[owners] & (links == ADJECTIVE_BEFORE)
-            features[_FEATURE["modifier_rate"]] -= 5 * is_heavy
-            for name in ("linked_pair_count", "linked_phrase_link_count"):
-                features[_FEATURE[name]] *= ~is_heavy
+            # An adverb sends its adjective after the noun, wherever the counts say that it stands alone.
+            graded = ((nodes["is_graded"] > 0)[owners] & IS_ADJECTIVE[links]).nonzero()[0]
+            follows = links[graded] != ADJECTIVE_BEFORE
+            features[_FEATURE["modifier_rate"], graded] = np.where(follows, 1.5, -8)
+            for name in ("pair_count", "phrase_link_count"):
+                features[_FEATURE[f"linked_{name}"], graded] = features[_FEATURE[name], graded] * follows
         return features
 
     def _plausibility(self, heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import log
 from typing import NamedTuple
@@ -70,6 +70,7 @@ class Word:
     terms: frozenset[str] = field(default_factory=frozenset)
     size: int = 1  # in `ATOM`s of the source
     is_approved: bool = False
+    parts: tuple["Word", ...] = ()  # of a hyphenated word
 
 
 class WordReader:
@@ -113,11 +114,18 @@ class WordReader:
         ]
         return self.word(text, readings)
 
+    def term(self, text: str) -> Word:
+        """One of the `terms` of a word."""
+        found = self.read(text)
+        assert not isinstance(found, Refusal)
+        return found[0]
+
     def _read(self, token: str) -> tuple[Word, ...] | Refusal:
         """A token is one word, unless it is a hyphenated compound that the model lacks."""
         text = token.lower()
         if word := self._numeral(token) or self._listed(text) or self._listed(text.replace("-", "")):
-            return (word if text.isalpha() else replace(word, size=len(re.findall(ATOM, text))),)
+            word.size, word.parts = len(re.findall(ATOM, text)), self._split(token) if word.readings else ()
+            return (word,)
         if not text[0].isalnum():
             return Refusal("unsupported", f"{token!r} is punctuation or a symbol; give one noun phrase at a time")
         attested = self._lexicon.word_list.get(text)
@@ -126,13 +134,22 @@ class WordReader:
         near = self._near_spellings(text)
         if found := guess_word(text.replace("-", ""), self._direction, may_be_misspelled=bool(near)):
             return (self.guessed(text, found),)
-        parts = [self.read(part) for part in token.split("-")] if "-" in token else []
-        if parts and not any(isinstance(part, Refusal) for part in parts):
-            return tuple(word for part in parts if not isinstance(part, Refusal) for word in part)
+        if parts := self._split(token):
+            return parts
         if token != text or any(map(str.isdigit, text)):
             return (self.guessed(token, [as_name(token)], NAME),)
         advice = f"; near spellings: {', '.join(near)}" if near else ""
         return Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
+
+    def _split(self, token: str) -> tuple[Word, ...]:
+        """The parts of a hyphenated word, if all are known."""
+        words: list[Word] = []
+        for part in token.split("-") if "-" in token else ():
+            found = self.read(part)
+            if isinstance(found, Refusal):
+                return ()
+            words += found
+        return tuple(words)
 
     def _listed(self, text: str) -> Word | None:
         kind = Kind(

@@ -14,7 +14,7 @@ from xlgen.formats.squeeze import squeeze
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.speller import Speller
 from xlgen.languages.tags import ADJ
-from xlgen.phrases.features import STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
+from xlgen.phrases.features import NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
 from xlgen.phrases.ragged import prune
 from xlgen.spaces.neighbours import unit
 from xlgen.training.bilingual import Linked, by_rows, link_matrix, tally
@@ -127,6 +127,7 @@ def pool_candidates(
     kept = ((source.pos[sources] == target.pos[targets]) | may_change) & (
         np.minimum(sources, targets) >= len(PLACEHOLDERS)
     )
+    kept &= source.is_readable[sources]
     sources, targets = sources[kept], targets[kept]
 
     def chances(values: np.ndarray) -> np.ndarray:
@@ -203,8 +204,8 @@ def _csls(
     own_hubness: np.ndarray,
     other_hubness: np.ndarray,
 ) -> np.ndarray:
-    """CSLS as a byte. A word with no vector counts as somewhat unlike any other."""
+    """CSLS as a byte."""
     blocks = np.array_split(np.arange(len(sources)), len(sources) // 50_000 + 1)
     cosines = np.concatenate([np.einsum("ij,ij->i", own[sources[rows]], other[targets[rows]]) for rows in blocks])
-    csls = np.where(cosines != 0, 2 * cosines - own_hubness[sources] - other_hubness[targets], -0.35)
-    return STEPS_PER_LIKENESS * 0.7 * (csls + 0.7) * bool(own.size)
+    csls = 2 * cosines - own_hubness[sources] - other_hubness[targets]
+    return np.where(cosines != 0, STEPS_PER_LIKENESS * 0.7 * (csls + 0.7), NO_VECTOR_LIKENESS)

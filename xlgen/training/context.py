@@ -20,7 +20,7 @@ from xlgen.training.monolingual import Edges
 _BATCH = 256
 _SELECTION_WIDTH, _SHIFT_WIDTH = 192, 128
 _SELECTION_PASSES, _SHIFT_PASSES = 4, 3
-_MOST_STEPS = 8000
+_MOST_STEPS = 12_000
 _OPTIONS = 8
 
 

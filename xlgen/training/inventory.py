@@ -45,6 +45,13 @@ class Inventory:
     def pos(self) -> np.ndarray:
         return np.array([lexeme.pos for lexeme in self.lexemes], np.uint8)
 
+    @cached_property
+    def is_readable(self) -> np.ndarray:
+        """Which entries are accepted as input. A short or unseen one that no lexicon lists may be a misspelling."""
+        weights, lengths = np.array([(lexeme.weight, len(lexeme.lemma)) for lexeme in self.lexemes]).T
+        is_common = (self.counts >= 40) | (self.zipfs >= 3.7)
+        return (weights > 0) | is_common | ((lengths >= 7) & (self.counts >= _FEWEST_OCCURRENCES))
+
     def entries_of(self, corpus: Corpus) -> np.ndarray:
         """For each token, its index here or -1."""
         return np.append(self.renumbering, np.int32(-1))[corpus.lemmas.entries]

@@ -22,6 +22,7 @@ from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
 
 _PROFILED_COUNT = 25
+_HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps a chance
 
 
 @dataclass
@@ -79,7 +80,8 @@ def language_arrays(
     code, lexemes = language.code, inventory.lexemes
     senses: dict[str, list[Sense]] = defaultdict(list)
     finder, graded = Finder(lexemes), []
-    for entry, lexeme in enumerate(lexemes[len(PLACEHOLDERS) :], len(PLACEHOLDERS)):
+    for entry in np.flatnonzero(inventory.is_readable).tolist():
+        lexeme = lexemes[entry]
         bases = finder.find(lexeme.graded_from[0], ADJ)[:1] if lexeme.graded_from else []
         degree = lexeme.graded_from[1] if lexeme.graded_from else ""
         graded += [(base, degree, entry) for base in bases if degree != "very"]
@@ -88,6 +90,8 @@ def language_arrays(
             # A form that the tagger always gave to another lexeme still gets some of its own lexeme's weight.
             spread = counted.entry_counts[entry] * (1 / len(spellings) if " " in form else 0.03)
             count = counted.form_counts[entry, form] + spread + 0.2 + 0.3 * min(lexeme.weight, 1)
+            if "-" in form:
+                count = min(count, _HYPHENATED_COUNT)
             share = plain_shares[entry] if bases else 1
             senses[key_of(form)].append(Sense(entry, cells, "", count * share))
             senses[key_of(form)] += [Sense(base, cells, degree, count * (1 - share)) for base in bases]
