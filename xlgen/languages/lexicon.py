@@ -56,7 +56,7 @@ class Lexicon:
             "traits": np.array([IS_TERM * (" " in x.lemma) + IS_UNLISTED * (x.weight == 0) for x in lexemes], np.uint8),
             "sense_starts": np.cumsum([0, *(len(senses[spelling]) for spelling in spellings)], dtype=np.uint32),
             "sense_keys": np.array([s.entry << 6 | DEGREES.index(s.degree) << 4 | s.cells for s in rows], np.uint32),
-            "sense_counts": squeeze([10 * sense.occurrences for sense in rows]),
+            "sense_counts": squeeze([10 * max(sense.occurrences, 0.1) for sense in rows]),
             "verb_counts": squeeze([verb_counts.get(spelling, 0) for spelling in spellings]),
             "graded": np.array([(a, DEGREES.index(degree), b) for a, degree, b in graded], np.uint32).reshape(-1, 3),
             **StringTable.pack(spellings, "spellings"),

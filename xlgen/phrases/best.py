@@ -33,6 +33,7 @@ class Ranking:
 
     phrases: list[int]
     rendered: list[Rendered]
+    parses: list[int]  # that `rendered` was written from
     shares: np.ndarray
     rows: np.ndarray
     hypotheses: Hypotheses
@@ -51,7 +52,6 @@ class BestMethod:
             search = self.search(forest)
             ranking = self.rank(search, top)
             confidences = self._confidences(search, ranking)
-            parses = ranking.hypotheses.parses[ranking.rows].tolist()
             rows = zip(
                 ranking.phrases, ranking.rendered, confidences.round(4).tolist(), ranking.shares.tolist(), strict=True
             )
@@ -59,7 +59,7 @@ class BestMethod:
                 own = found[phrase]
                 if len(own) < top:
                     confidence = _following(confidence, own) if own else confidence
-                    words, alignment = forest.trees[parses[at]][0], written.alignment()
+                    words, alignment = forest.trees[ranking.parses[at]][0], written.alignment()
                     if len(words) != phrases[phrase].count(" ") + 1:
                         alignment = _by_spaces(alignment, words, phrases[phrase])
                     evidence = self._explain(search, ranking.hypotheses, ranking.rows[at]) if explain else None
@@ -103,7 +103,7 @@ class BestMethod:
         hypotheses = search.run()
         phrases = search.forest.phrases[hypotheses.parses]
         if not len(phrases):
-            return Ranking([], [], np.empty(0), np.empty(0, np.intp), hypotheses)
+            return Ranking([], [], [], np.empty(0), np.empty(0, np.intp), hypotheses)
         scores = hypotheses.scores
         if self.domain:
             scores = scores + self.domain.phrase_bonuses([found.text for found in self.write(search, hypotheses)])
@@ -117,11 +117,14 @@ class BestMethod:
         merged: dict[tuple[int, str], list] = {}
         columns = (phrases[rows].tolist(), np.exp(shares[rows]).tolist(), rows.tolist(), is_main[is_written].tolist())
         for found, phrase, share, row, adds in zip(self.write(search, hypotheses[rows]), *columns, strict=True):
-            earlier = merged.setdefault((phrase, found.text), [phrase, 0.0, row, found])
+            earlier = merged.setdefault((phrase, found.text), [phrase, 0.0, row, row, found])
             if adds or earlier[2] == row:
                 earlier[1] -= share
-        phrases, negated, rows, rendered = zip(*sorted(merged.values()), strict=True)
-        return Ranking(list(phrases), list(rendered), np.minimum(-np.array(negated), 1), np.array(rows), hypotheses)
+                if len(found.pieces) > len(earlier[4].pieces):  # word by word aligns better than a whole term
+                    earlier[3:] = row, found
+        owners, negated, best, written, rendered = map(list, zip(*sorted(merged.values()), strict=True))
+        parses = hypotheses.parses[written].tolist()
+        return Ranking(owners, rendered, parses, np.minimum(-np.array(negated), 1), np.array(best), hypotheses)
 
     def write(self, search: Search, hypotheses: Hypotheses) -> list[Rendered]:
         forest, options, forms_of = search.forest, search.options, self.renderer.forms

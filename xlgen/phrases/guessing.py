@@ -15,6 +15,7 @@ _MOST_GUESSES = 4
 _SHORTEST_WORD, _SHORTEST_DOUBTFUL_WORD = 5, 8
 _LEAST_ANALYSIS = 0.08
 _LEAST_CHECKED, _LEAST_UNCHECKED = 0.01, 0.1
+_NAME_GAP = 0.7
 _LOAN_GAP = 1.3  # in Zipf units: how much rarer a loan may be in the language that borrowed it
 
 
@@ -34,15 +35,15 @@ class Guessed(NamedTuple):
     guesses: Sequence[Guess]
 
 
-def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list[Guessed]:
+def guess_word(word: str, direction: Direction, is_doubtful: bool) -> list[Guessed]:
     """Spell `word` as the target language would. Nothing is guessed unless one side is a known word."""
     words = direction.source.lexicon.word_list
     attested = words.get(word)
     if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
         return []
     # Misspellings are in the word list too, and a short string respells into some real word by chance.
-    is_real = attested is not None and (attested.kind == NOMINAL or not may_be_misspelled)
-    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (may_be_misspelled and not attested)):
+    is_real = attested is not None and (attested.kind == NOMINAL or not is_doubtful)
+    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (is_doubtful and not attested)):
         return []
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
@@ -52,9 +53,18 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
     return list(found.values())
 
 
-def as_name(spelling: str) -> Guessed:
-    """A capitalised word that nothing is known of is more often than not a name, which stays as it is."""
-    return Guessed(NOUN, 0b0101, 1.0, [Guess(Lexeme(NOUN, (spelling, spelling, "", "")), chance=0.4)])
+def is_international(word: str, direction: Direction) -> bool:
+    """Whether the target language uses `word` as it is, about as much as the source does: Linux, filesystem."""
+    own, other = (language.lexicon.word_list.get(word) for language in (direction.source, direction.target))
+    return (
+        len(word) >= _SHORTEST_WORD and own is not None and other is not None and other.zipf > own.zipf - _NAME_GAP > 0
+    )
+
+
+def as_name(spelling: str, is_attested: bool = False) -> Guessed:
+    """A word that stays as it is. That is likelier to be right if the target language is known to use it."""
+    lexeme = Lexeme(NOUN, (spelling, spelling, "", ""))
+    return Guessed(NOUN, 0b0101, 1.0, [Guess(lexeme, chance=0.6 if is_attested else 0.25)])
 
 
 def _guess_lemma(source: Lexeme, is_real: bool, direction: Direction) -> list[Guess]:

@@ -136,9 +136,13 @@ class Parser:
         chances, totals = log_softmax(scores, phrases)
 
         # The rival reading: any one of the words is a verb, and the words are independent.
-        may_be_verb = np.roll(words["nominal"] < 0, 1)  # but not the one after an article or a preposition
-        may_be_verb[word_starts] = True
-        verb_odds = np.add.reduceat(words["verb"] * may_be_verb, word_starts) * (word_counts > 1) * _CLAUSE_ODDS
+        # A verb seldom follows an article, and with a subject it tends to look the other number: dogs bark, dog barks.
+        is_plural, follows_plural = words["is_plural"], np.roll(words["is_plural"], 1)
+        suits_verb = np.roll(words["nominal"] < 0, 1) * np.where(
+            is_plural == follows_plural, 0.2, 3 + 40 * follows_plural
+        )
+        suits_verb[word_starts] = 1
+        verb_odds = np.add.reduceat(words["verb"] * suits_verb, word_starts) * (word_counts > 1) * _CLAUSE_ODDS
         clauses = np.add.reduceat(words["nominal"], word_starts) + np.log(verb_odds + 1e-30)
         leading = runs(phrases)[0]
         noun_phrase_chances = np.ones(phrase_count)

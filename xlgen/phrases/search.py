@@ -120,6 +120,14 @@ class Search:
         if step:
             is_allowed &= ~(is_fixed & (HAS_ARTICLE[links] != HAS_ARTICLE[nodes["link"]][owners]))
             head_links = pairs.choices[np.arange(len(nodes)), nodes["parent"], LINK]
+            heads = self.forest.parents[indices]
+            repeats = (
+                self.options.entries[heads, pairs.choices[np.arange(len(nodes)), nodes["parent"], SLOT]] == entries
+            )
+            is_new_repeat = (
+                repeats & (self.forest.entries[heads] != self.forest.entries[indices]) & (nodes["is_guessed"] == 0)
+            )
+            is_allowed &= ~is_new_repeat[owners]  # web web, for web browser
             is_inside_compound = IS_BARE[head_links] & self._target.precedes_head[head_links]
             is_allowed &= ~(is_inside_compound[owners] & (PREPOSITION[links] >= 0))
             if self._target.adjectives_follow:

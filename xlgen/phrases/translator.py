@@ -62,6 +62,7 @@ class Translator:
         self.source, self.target = folder.direction(source, target)
         self._folder = folder
         self._direction = Direction(folder, folder.manifest, self.source, self.target)
+        self.source_language = self._direction.source
         self._best = BestMethod(self._direction)
         self._approved: dict[str, str] = {}
         self._terms: list[tuple[str, str]] = []

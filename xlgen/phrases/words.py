@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlgen.formats.squeeze import squeeze
 from xlgen.languages.grammar import Marker
 from xlgen.languages.lexicon import NAME, UNLISTED_ADJECTIVE, UNLISTED_NOUN
-from xlgen.languages.tags import ADJ, NOUN
-from xlgen.languages.word_list import OTHER, UNLISTED
-from xlgen.phrases.guessing import Guess, Guessed, as_name, guess_word
+from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS
+from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED
+from xlgen.phrases.guessing import Guess, Guessed, as_name, guess_word, is_international
 from xlgen.phrases.model import Direction
 from xlgen.phrases.results import Status
 
@@ -23,11 +24,12 @@ MOST_READINGS = 3
 _LEAST_SHARE = 0.01
 _CACHED_WORDS = 1 << 17
 _GUESSED_COUNT = 0.5
-# What the parser needs of a word, as one record: its readings' entries and log frequencies, and how it leans to a verb.
-RECORD = np.dtype(
-    [("entries", "<i4", MOST_READINGS), ("logs", "<f4", MOST_READINGS), ("nominal", "<f4"), ("verb", "<f4")]
-)
-_RECORD = struct.Struct(f"<{MOST_READINGS}i{MOST_READINGS + 2}f")
+_FEW_LINKS, _POOR_SPELLING = squeeze([3, 50]).tolist()
+# What the parser needs of a word: its readings' entries and log frequencies, its log frequency as a noun or an
+# adjective, its odds of being a verb instead, and whether its first reading is plural.
+_BY_READING = [("entries", "<i4", MOST_READINGS), ("logs", "<f4", MOST_READINGS)]
+RECORD = np.dtype([*_BY_READING, ("nominal", "<f4"), ("verb", "<f4"), ("is_plural", "?")])
+_RECORD = struct.Struct(f"<{MOST_READINGS}i{MOST_READINGS + 2}f?")
 
 
 class Refusal(Exception):
@@ -104,6 +106,7 @@ class WordReader:
             *padding,
             log(nominal / tokens) if nominal else 0,
             verb_count / nominal if nominal else 0,
+            bool(readings) and not readings[0].cells & ~PLURAL_CELLS,
         )
         return Word(text, number, readings, record, size=len(re.findall(ATOM, text)), is_approved=is_approved)
 
@@ -124,6 +127,8 @@ class WordReader:
         """A token is one word, unless it is a hyphenated compound that the model lacks."""
         text = token.lower()
         if word := self._numeral(token) or self._listed(text) or self._listed(text.replace("-", "")):
+            if self._is_untranslated(word) and is_international(text, self._direction):
+                return (self.guessed(token, [as_name(token, is_attested=True)], NAME),)
             word.size, word.parts = len(re.findall(ATOM, text)), self._split(token) if word.readings else ()
             return (word,)
         if not text[0].isalnum():
@@ -132,7 +137,11 @@ class WordReader:
         if text in self._grammar.function_words or (attested and attested.kind == OTHER and attested.zipf):
             return Refusal("unsupported", f"{token!r} is not a noun or an adjective, so this is no noun phrase")
         near = self._near_spellings(text)
-        if found := guess_word(text.replace("-", ""), self._direction, may_be_misspelled=bool(near)):
+        is_listed = attested is not None and attested.kind == NOMINAL
+        if not is_listed and not near and is_international(text, self._direction):
+            return (self.guessed(token, [as_name(token, is_attested=True)], NAME),)
+        # A capital hints at a name, which wants a better reason to change than its spelling alone.
+        if found := guess_word(text.replace("-", ""), self._direction, is_doubtful=bool(near) or token != text):
             return (self.guessed(text, found),)
         if parts := self._split(token):
             return parts
@@ -140,6 +149,14 @@ class WordReader:
             return (self.guessed(token, [as_name(token)], NAME),)
         advice = f"; near spellings: {', '.join(near)}" if near else ""
         return Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
+
+    def _is_untranslated(self, word: Word) -> bool:
+        """Whether its candidates are no more than neighbours in the vector space."""
+        facts = self._direction["source_facts"]
+        return bool(word.readings) and all(
+            links < _FEW_LINKS and not dictionary and spelling < _POOR_SPELLING
+            for _, links, dictionary, spelling in (facts[reading.entry, :4].tolist() for reading in word.readings)
+        )
 
     def _split(self, token: str) -> tuple[Word, ...]:
         """The parts of a hyphenated word, if all are known."""

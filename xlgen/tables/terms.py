@@ -83,7 +83,7 @@ def frequent_phrases(
 def _source_language(translator: Translator) -> Words:
     if not isinstance(translator, PhraseTranslator):
         raise XlgenError("This model translates single words, and cannot find noun phrases. Use one from xlgen train.")
-    return Words(translator._direction.source)
+    return Words(translator.source_language)
 
 
 def _read(paths: Paths, encoding: str | None) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from xlgen.formats.squeeze import squeeze
 from xlgen.formats.strings import StringMap
 from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon, Sense
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, LINKS, PREPOSITION
-from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS, VERB
+from xlgen.languages.tags import ADJ, ADV, NOUN, PART, PLURAL_CELLS, VERB
 from xlgen.languages.tokens import key_of
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED, Attested, WordList, zipf
 from xlgen.phrases.ragged import prune
@@ -22,6 +22,7 @@ from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
 
 _PROFILED_COUNT = 25
+_DOUBT = 0.1
 _HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps a chance
 
 
@@ -79,23 +80,28 @@ def language_arrays(
     """`plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own."""
     code, lexemes = language.code, inventory.lexemes
     senses: dict[str, list[Sense]] = defaultdict(list)
+    participles = {lexeme.lemma for lexeme in language.lexemes if lexeme.pos == PART}
     finder, graded = Finder(lexemes), []
     for entry in np.flatnonzero(inventory.is_readable).tolist():
         lexeme = lexemes[entry]
         bases = finder.find(lexeme.graded_from[0], ADJ)[:1] if lexeme.graded_from else []
         degree = lexeme.graded_from[1] if lexeme.graded_from else ""
         graded += [(base, degree, entry) for base in bases if degree != "very"]
+        # Terms are seldom verbs, and the tagger takes too many adjectives (nuovi) for nouns that are barely listed.
+        is_doubtful_noun = lexeme.pos == NOUN and lexeme.weight < 0.5 and finder.find(lexeme.lemma, ADJ)
+        trust = _DOUBT if lexeme.pos > ADJ or (is_doubtful_noun and lexeme.lemma not in participles) else 1
         spellings = spellings_of(lexeme, language.grammar) if lexeme.pos <= ADJ else {lexeme.lemma.lower(): 1}
         for form, cells in spellings.items():
             # A form that the tagger always gave to another lexeme still gets some of its own lexeme's weight.
             spread = counted.entry_counts[entry] * (1 / len(spellings) if " " in form else 0.03)
             count = counted.form_counts[entry, form] + spread + 0.2 + 0.3 * min(lexeme.weight, 1)
+            count *= trust
             if "-" in form:
                 count = min(count, _HYPHENATED_COUNT)
             share = plain_shares[entry] if bases else 1
             senses[key_of(form)].append(Sense(entry, cells, "", count * share))
             senses[key_of(form)] += [Sense(base, cells, degree, count * (1 - share)) for base in bases]
-    kept = {form: [sense for sense in own if sense.occurrences >= 0.1] for form, own in senses.items()}
+    kept = {form: [sense for sense in own if sense.occurrences >= 0.01] for form, own in senses.items()}
     return {
         **Lexicon.pack(lexemes, {form: own for form, own in kept.items() if own}, counted.verb_counts, graded, code),
         f"{code}.counts": squeeze(counted.entry_counts),
