@@ -20,6 +20,11 @@ def fit_reversal(modifiers: np.ndarray, heads: np.ndarray, composition: np.ndarr
     return fit_decomposition(modifiers, heads, compose(modifiers, heads, composition))
 
 
+def addition(dimensions: int) -> np.ndarray:
+    """The W that adds two words. Half its transpose is its pseudo-inverse. Shape: (2d, d)."""
+    return np.tile(np.eye(dimensions, dtype=np.float32), (2, 1))
+
+
 def compose(modifiers: np.ndarray, heads: np.ndarray, composition: np.ndarray) -> np.ndarray:
     """Section 3.1: p = W [u; v]. Shapes: (..., d) twice and (2d, d) to (..., d)."""
     return np.concatenate([modifiers, heads], axis=-1) @ composition

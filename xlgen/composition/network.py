@@ -16,7 +16,7 @@ class Network(NamedTuple):
     output_bias: np.ndarray
 
     @classmethod
-    def start(cls, linear: np.ndarray, width: int, random: np.random.Generator) -> "Network":
+    def start(cls, linear: np.ndarray, width: int, random: "np.random.Generator") -> "Network":
         """A network that computes `x @ linear` until it is trained."""
         inputs, outputs = linear.shape
         hidden = random.normal(0, inputs**-0.5, (inputs, width))

@@ -13,6 +13,7 @@ from xlgen.formats.atomic import replacing
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+_LARGEST_READ = 1 << 17
 _REMEDY = "Copy the model again, or rebuild it."
 
 
@@ -68,8 +69,9 @@ class ModelFolder(Mapping[str, np.ndarray]):
             raise KeyError(name)
         file = self.path / f"{name}.npy"
         try:
-            # A plain view: indexing a memmap object costs several times as much.
-            return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+            # Reading a small file is quicker than mapping it, and a plain view is quicker to index than a memmap.
+            is_large = self.manifest["files"][file.name] > _LARGEST_READ
+            return np.asarray(np.load(file, mmap_mode="r" if is_large else None, allow_pickle=False))
         except (ValueError, EOFError) as error:
             raise XlgenError(f"{file} is damaged: it is not an array. {_REMEDY}") from error
 

@@ -30,6 +30,15 @@ def read_tagged(path: AnyPath) -> Iterator[list[TaggedWord]] | None:
     return None
 
 
+def read_contractions(path: AnyPath) -> Iterator[list[str]]:
+    """Each CoNLL-U token that stands for several words, followed by those words: del, de, el."""
+    lines = iter(read_lines(path))
+    for line in lines:
+        if span := re.match(r"(\d+)-(\d+)\t([^\t]+)\t", line):
+            parts = islice(lines, max(int(span[2]) - int(span[1]) + 1, 0))
+            yield [span[3], *(part.partition("\t")[2].partition("\t")[0] for part in parts)]
+
+
 def _word_tag(item: str) -> TaggedWord:
     word, _, tag = item.rpartition("_")
     return TaggedWord(word, tag) if word else TaggedWord(item, "")

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlgen.languages.tokens import key_of
-from xlgen.phrases.domain import Domain
 from xlgen.phrases.features import CONFIDENCE_FEATURES, EVIDENCE, LINK_FEATURES, SUMMED, WORD_FEATURES
 from xlgen.phrases.model import Direction
 from xlgen.phrases.options import context_free_options, find_options
@@ -19,6 +19,9 @@ from xlgen.phrases.results import Result, Translation
 from xlgen.phrases.search import INSIDE, LINK, ROW, SLOT, Beam, Hypotheses, Search
 from xlgen.phrases.surface import Alignment, Forms, Rendered, Renderer
 from xlgen.phrases.words import ATOM, Reading, Refusal, Word
+
+if TYPE_CHECKING:
+    from xlgen.phrases.domain import Domain
 
 # Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
 _ALWAYS_WRITTEN = np.log(0.07)

@@ -35,20 +35,22 @@ class Guessed(NamedTuple):
     guesses: Sequence[Guess]
 
 
-def guess_word(word: str, direction: Direction, is_doubtful: bool) -> list[Guessed]:
+def guess_word(word: str, direction: Direction, may_be_misspelled: bool, may_be_name: bool) -> list[Guessed]:
     """Spell `word` as the target language would. Nothing is guessed unless one side is a known word."""
     words = direction.source.lexicon.word_list
     attested = words.get(word)
     if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
         return []
     # Misspellings are in the word list too, and a short string respells into some real word by chance.
-    is_real = attested is not None and (attested.kind == NOMINAL or not is_doubtful)
-    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (is_doubtful and not attested)):
+    is_real = attested is not None and (attested.kind == NOMINAL or not may_be_misspelled)
+    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (may_be_misspelled and not attested)):
         return []
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
         is_open = lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS
-        if is_open and (guesses := _guess_lemma(lexeme, is_real, direction)):
+        # A capitalised noun wants a better reason to change than its spelling alone.
+        needs_no_check = is_real and not (may_be_name and (lexeme.pos == NOUN or probability < 0.5))
+        if is_open and (guesses := _guess_lemma(lexeme, needs_no_check, direction)):
             found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
     return list(found.values())
 

@@ -140,8 +140,7 @@ class WordReader:
         is_listed = attested is not None and attested.kind == NOMINAL
         if not is_listed and not near and is_international(text, self._direction):
             return (self.guessed(token, [as_name(token, is_attested=True)], NAME),)
-        # A capital hints at a name, which wants a better reason to change than its spelling alone.
-        if found := guess_word(text.replace("-", ""), self._direction, is_doubtful=bool(near) or token != text):
+        if found := guess_word(text.replace("-", ""), self._direction, bool(near), may_be_name=token != text):
             return (self.guessed(text, found),)
         if parts := self._split(token):
             return parts

@@ -31,6 +31,8 @@ _CHOICES = {
     "alignment": ("matrix", "orthogonal", "subspace"),
     "preset": tuple(PRESETS),
     "without": EVIDENCE,
+    "source.adjective_side": ("before", "after"),
+    "target.adjective_side": ("before", "after"),
 }
 
 
@@ -41,8 +43,14 @@ class Side:
     language: str
     corpus: list[Path] = field(default_factory=list)
     parallel: list[Path] = field(default_factory=list)
-    grammar: Path = Path()
-    lexicon: Path = Path()
+    grammar: Path | None = None
+    lexicon: Path | None = None
+    vectors: Path | None = None
+    adjective_side: str | None = None
+
+    @property
+    def texts(self) -> list[Path]:
+        return self.parallel + self.corpus
 
 
 @dataclass
@@ -83,7 +91,8 @@ class Config:
 
         def plain(value: Any) -> Any:
             if isinstance(value, dict):
-                return {key: plain(item) for key, item in value.items() if key not in ("sources", "licence")}
+                kept = (key for key in value if key not in ("sources", "licence") and value[key] is not None)
+                return {key: plain(value[key]) for key in kept}
             return [plain(item) for item in value] if isinstance(value, list) else getattr(value, "name", value)
 
         return plain(asdict(self))
@@ -101,13 +110,22 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
     config = reader.section(Config, PRESETS.get(str(settings.get("preset")), {}) | settings, "")
     for side in (config.source, config.target):
         side.language = side.language.lower()
-        if not side.corpus and not side.parallel:
-            raise XlgenError(f"{file}: {side.language} has no text. List its files under `corpus`.")
+        if not side.texts and not side.vectors:
+            raise XlgenError(f"{file}: {side.language} has no text. List its files under `corpus`, or name `vectors`.")
+        if bool(side.texts) == bool(side.adjective_side):
+            raise XlgenError(
+                f"{file}: {side.language} needs one source of word order. Give it either `corpus` or "
+                '`adjective_side` ("before" or "after" the noun).'
+            )
+        if side.vectors and "subspace" in config.alignment:
+            raise XlgenError(f'{file}: subspace projection cannot use imported `vectors`. Set alignment = "matrix".')
         for name, default in (("grammar", f"{side.language}.toml"), ("lexicon", f"{side.language}.lexicon.tsv.xz")):
-            if getattr(side, name) == Path():
-                if not side.language.isalpha() or not (DATA / default).exists():
-                    raise XlgenError(f"{file}: xlgen has no {name} for {side.language!r}. Name a file under `{name}`.")
+            if not getattr(side, name) and side.language.isalpha() and (DATA / default).exists():
                 setattr(side, name, DATA / default)
+        if not side.language.replace("_", "").isalnum():
+            raise XlgenError(f"{file}: `language` is {side.language!r}. Use letters, digits and _ only, as in pt_br.")
+        if not side.lexicon and not side.texts:
+            raise XlgenError(f"{file}: xlgen has no lexicon for {side.language!r}. Name a file under `lexicon`.")
     if not config.alignment or not config.seed_size:
         raise XlgenError(
             f"{file}: `alignment` and `seed_size` cannot be empty. Give one value, or several to choose among."
@@ -137,6 +155,7 @@ class _Reader:
         return kind(**{name: self._value(prefix + name, types[name], value) for name, value in settings.items()})
 
     def _value(self, name: str, kind: Any, value: Any) -> Any:
+        kind = {Path | None: Path, str | None: str}.get(kind, kind)
         if getattr(kind, "__origin__", None) is list:
             return [
                 self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])

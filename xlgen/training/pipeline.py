@@ -20,6 +20,8 @@ from xlgen.training.cache import Stage
 from xlgen.training.config import Config, read_config
 from xlgen.training.inventory import take_inventories
 from xlgen.training.monolingual import count_corpus
+from xlgen.training.new_language import derive_resources
+from xlgen.training.no_corpus import assume_counts, vocabulary_text
 from xlgen.training.paper_space import choose_alignment, paper_arrays
 from xlgen.training.resources import load_resources
 from xlgen.training.shared_space import encode_lemmas
@@ -72,11 +74,21 @@ class Pipeline:
             stage(
                 f"{side.language} lexicon", load_resources, side.language, side.grammar, side.lexicon, config.wordfreq
             )
-            for side in sides
+            if side.grammar and side.lexicon
+            else stage(
+                f"{side.language} derived lexicon",
+                derive_resources,
+                *(side.language, [own.grammar for own in sides], side.lexicon, side.texts),
+                *(self.dictionary, index, config.wordfreq),
+            )
+            for index, side in enumerate(sides)
         ]
         tokenise = partial(stages.tokenise, executor=executor)
         texts = [
-            stage(f"{s.language} tokens", tokenise, s.parallel + s.corpus, steps=None, unit=" tokens") for s in sides
+            stage(f"{s.language} tokens", tokenise, s.texts, steps=None, unit=" tokens")
+            if s.texts
+            else stage(f"{s.language} vocabulary", vocabulary_text, s.vectors, config.max_words)
+            for s in sides
         ]
         self.corpora = [
             stage(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
@@ -114,6 +126,14 @@ class Pipeline:
             )
             for code, corpus, language in zip(codes, self.corpora, self.resources, strict=True)
         ]
+        for index, side in enumerate(sides):
+            if side.vectors:
+                self.spaces[index] = stage(
+                    f"{side.language} imported vectors",
+                    stages.build_imported_space,
+                    *(self.corpora[index], self.resources[index], limits),
+                    *(side.vectors, config.window, bool(side.texts)),
+                )
         names = [(own.name, other.name) for own, other in zip(*(side.parallel for side in sides), strict=True)]
         links = stage("word links", link_parallel_text, self.corpora, names, steps=ROUNDS, unit="round")
         chosen = stage(
@@ -124,6 +144,10 @@ class Pipeline:
             stage(f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side])
             for side, code in enumerate(codes)
         ]
+        for index, side in enumerate(sides):
+            if not side.texts:
+                inputs = (self.corpora[index], self.inventories.part(index), self.resources[index], side.adjective_side)
+                self.counted[index] = stage(f"{side.language} assumed counts", assume_counts, *inputs)
         without = sorted(config.without)
         used_links = links if "links" not in without or "phrase-links" not in without else None
         self.bilingual = stage(

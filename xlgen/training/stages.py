@@ -19,6 +19,7 @@ from xlgen.corpus.units import Units, find_units
 from xlgen.errors import XlgenError
 from xlgen.formats.references import Reference, read_references, reverse_references
 from xlgen.formats.strings import StringMap
+from xlgen.formats.vectors import read_vectors
 from xlgen.languages.speller import Speller
 from xlgen.phrases.model import VECTOR_SCALE
 from xlgen.spaces.cbow import CbowSettings, train_cbow
@@ -31,6 +32,7 @@ from xlgen.training.candidates import Candidates, Likeness, find_likeness, pool_
 from xlgen.training.config import Config
 from xlgen.training.context import train_context
 from xlgen.training.fitting import Fitter, References
+from xlgen.training.imported_space import import_space
 from xlgen.training.inventory import Inventory, Translatable
 from xlgen.training.monolingual import Counted, language_arrays, link_totals
 from xlgen.training.paper_space import form_pairs
@@ -38,6 +40,7 @@ from xlgen.training.resources import Resources
 from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space
 
 POOLED_EVIDENCE = ("links", "dictionary", "spelling", "vectors")
+_CHECKED_VECTORS = 100
 _HELD_OUT = 8  # one seed in this many
 _WAYS = (slice(None), slice(None, None, -1))  # a pair of things, source first, in each direction
 
@@ -60,6 +63,9 @@ def check_inputs(dictionary: Sequence[Translatable], references: Sequence[Refere
     if len(dictionary) < FEWEST_SEEDS:
         names = ", ".join(map(str, config.dictionary))
         raise XlgenError(f"{names} has {len(dictionary)} pairs, and at least {FEWEST_SEEDS} are needed. Add more.")
+    for side in (config.source, config.target):
+        if side.vectors:
+            read_vectors(side.vectors, min(config.max_words, _CHECKED_VECTORS))
     if config.encoder:
         from xlgen.spaces.encoder import check_encoder
 
@@ -107,6 +113,13 @@ def build_count_space(
 ) -> Space:
     dimensions, window, seed = settings
     return train_count(_units(corpus, language, limits), dimensions, window, seed, executor, advance)
+
+
+def build_imported_space(
+    corpus: Corpus, language: Resources, limits: Sequence[int], file: Path, window: int, has_text: bool
+) -> Space:
+    units = _units(corpus, language, limits) if has_text else find_units(corpus, language.grammar, 1, *limits[1:])
+    return import_space(file, limits[1], corpus, units, window)
 
 
 def _units(corpus: Corpus, language: Resources, limits: Sequence[int]) -> Units:
