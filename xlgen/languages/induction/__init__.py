@@ -1,0 +1,1 @@
+"""A language's lexicon and grammar, derived from its tagged text."""
