@@ -46,7 +46,7 @@ def describe_model(model: AnyPath | None = None) -> ModelInfo:
     manifest = folder.manifest
     sizes = {
         code: {
-            "tokens of text": language["tokens"],
+            "tokens of text": language.get("tokens_read", language["tokens"]),
             "entries": language["entries"],
             "spellings": len(folder[f"{code}.verb_counts"]),
             "word pairs": len(folder[f"{code}.pair_keys"]) - 1,

@@ -8,6 +8,7 @@ from typing import Any
 from xlgen.errors import XlgenError
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
+from xlgen.languages.induction.minimal import minimal_settings
 from xlgen.languages.induction.paradigms import derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
 from xlgen.languages.induction.treebank import read_treebank
@@ -45,6 +46,7 @@ def derive_resources(
     if treebank.words:
         settings |= derive_settings(treebank, lexemes)
     else:
+        settings |= minimal_settings(texts, lexemes)
         logging.getLogger("xlgen").warning(
             f"{code} has no `grammar` and no CoNLL-U text, so the model will know none of its articles or prepositions."
         )

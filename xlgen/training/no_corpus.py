@@ -37,4 +37,4 @@ def assume_counts(corpus: Corpus, inventory: Inventory, language: Resources, adj
     names = np.full(len(links), NAME)  # links between names count towards the totals alone
     counted = count_corpus(corpus, inventory, language)
     edges = Edges(names, names, np.array(list(links)), np.array(list(links.values())))
-    return replace(counted, edges=edges, description=counted.description | {"tokens": 0})
+    return replace(counted, edges=edges, description=counted.description | {"tokens_read": 0})

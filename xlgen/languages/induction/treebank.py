@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.tagged_text import TaggedWord, read_contractions, read_tagged
-from xlgen.languages.tags import CELLS, DET, NOUN, PART, PUNCT, VERB, tag_named
+from xlgen.languages.tags import ADJ, CELLS, DET, NOUN, PART, PUNCT, VERB, tag_named
 
 
 class Word(NamedTuple):
@@ -27,7 +27,7 @@ class Word(NamedTuple):
 
 @dataclass
 class Treebank:
-    """`pairs` are adjacent words. `linkers` are words between a noun and another noun or a determiner."""
+    """`pairs` are adjacent words. `linkers` are words between the end of one noun phrase and the start of another."""
 
     words: Counter[Word] = field(default_factory=Counter)
     pairs: Counter[tuple[Word, Word]] = field(default_factory=Counter)
@@ -44,7 +44,7 @@ def read_treebank(paths: Iterable[AnyPath]) -> Treebank:
             treebank.words.update(words)
             treebank.pairs.update(pairwise(words))
             for before, word, after in zip(words, words[1:], words[2:], strict=False):
-                if before.pos == NOUN and after.pos in (NOUN, DET):
+                if before.pos in (NOUN, ADJ) and after.pos in (NOUN, DET):
                     treebank.linkers[word] += 1
         treebank.contractions.update(tuple(map(_plain, words)) for words in read_contractions(path))
     return treebank
