@@ -93,7 +93,8 @@ class Crosslingual:
             column[f"{direction}, all phrases"] = f"{own.is_right.sum() / own.sources:.2f} of {own.sources:,}"
             for threshold in THRESHOLDS:
                 kept = own.is_right[own.confidences >= threshold]
-                column[f"{direction}, {threshold:.2f}"] = f"{kept.mean():.2f}, {len(kept) / own.sources:.0%}"
+                accuracy = f"{kept.mean():.2f}" if len(kept) else "none"
+                column[f"{direction}, {threshold:.2f}"] = f"{accuracy}, {len(kept) / own.sources:.0%}"
         return column
 
     def correlations(self) -> Column:

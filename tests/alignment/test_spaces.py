@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from xlgen.alignment.spaces import align_spaces, word_accuracy
-from xlgen.alignment.subspace import shared_contexts, subspace_projection
+from xlgen.alignment.subspace import shared_contexts, smooth, subspace_projection
 from xlgen.errors import XlgenError
 from xlgen.spaces.count import CountSpace
 from xlgen.spaces.neighbours import unit
@@ -58,6 +58,12 @@ def test_words_and_phrases_outside_the_dictionary_meet_their_translations(method
     aligned = align_spaces(spaces, pairs[:80], method)
     assert word_accuracy(aligned, pairs[80:]) == 1
     np.testing.assert_allclose(*(space.phrases["AN"].vectors for space in aligned), atol=1e-2)
+
+
+def test_a_word_that_met_no_dictionary_word_borrows_from_its_like():
+    reduced = np.array([[1, 0], [0, 1], [1, 0]], np.float32)
+    projected = np.array([[0, 1], [1, 0], [0, 0]], np.float32)
+    np.testing.assert_allclose(smooth(projected, reduced), [[0, 1], [1, 0], [0, 1]], atol=1e-6)
 
 
 def test_subspace_projection_says_why_it_needs_counts():

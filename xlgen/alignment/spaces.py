@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlgen.alignment.maps import orthogonal_maps, translation_matrix
-from xlgen.alignment.subspace import subspace_projection
+from xlgen.alignment.subspace import smooth, subspace_projection
 from xlgen.errors import XlgenError
 from xlgen.spaces.count import CountSpace, split_rows
 from xlgen.spaces.neighbours import top_k, unit
@@ -45,6 +45,7 @@ def _project(spaces: Sequence[Space], pairs: np.ndarray) -> list[Space]:
         raise XlgenError(NEEDS_COUNTS)
     projected = []
     for space, rows in zip(spaces, subspace_projection(associations, pairs, spaces[1].vectors.shape[1]), strict=True):
+        rows = smooth(rows, np.vstack([space.vectors, *(found.vectors for found in space.phrases.values())]))
         phrases = {name: found.words for name, found in space.phrases.items()}
         projected.append(Space(space.words, space.counts, *split_rows(rows, len(space.words), phrases)))
     return projected

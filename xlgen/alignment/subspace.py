@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from xlgen.alignment.maps import translation_matrix
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.svd import main_axes
 
@@ -42,3 +43,12 @@ def subspace_projection(
         side -= side[:_FITTED_ROWS].mean(axis=0) * side.any(axis=1, keepdims=True)
         side /= np.sqrt(singular_values.clip(1e-9))
     return [unit(side, in_place=True) for side in projected]
+
+
+def smooth(projected: np.ndarray, reduced: np.ndarray) -> np.ndarray:
+    """The mean of each projected row and what its own space's vector, which saw every context, predicts of it.
+
+    A rare word meets few of the dictionary's contexts. Shapes: unit rows (n, d) twice to (n, d).
+    """
+    predicted = reduced @ translation_matrix(reduced[:_FITTED_ROWS], projected[:_FITTED_ROWS])
+    return unit(projected + unit(predicted, in_place=True), in_place=True)
