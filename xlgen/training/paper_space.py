@@ -78,7 +78,7 @@ def paper_arrays(
 
 def function_arrays(spaces: Sequence[Space]) -> dict[str, np.ndarray]:
     """Eqs. 1 to 3 for each relation, on the pooled phrases of spaces that share their dimensions."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for relation in spaces[0].phrases:
         modifiers, heads = (np.vstack([s.vectors[s.phrases[relation].words[:, k]] for s in spaces]) for k in (0, 1))
         phrases = np.vstack([space.phrases[relation].vectors for space in spaces])
