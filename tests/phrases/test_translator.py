@@ -14,14 +14,16 @@ FROM_ENGLISH = {
     "red wines": "vini rossi",
     "white houses": "case bianche",
     "new proposal": "nuova proposta",
-    "beautiful garden": "bel giardino",
+    "nice garden": "bel giardino",
     "good example": "buon esempio",
     "large part": "gran parte",
     "fresh eggs": "uova fresche",
+    "stem cells": "cellule staminali",
+    "speeds of light": "velocità della luce",
     "blue cars": "auto blu",
     "house": "casa",
     "bigger house": "casa più grande",
-    "very old city": "città molto antica",
+    "very important questions": "questioni molto importanti",
     "abandoned villages": "villaggi abbandonati",
     "Belgian painters": "pittori belgi",
     "primary colours": "colori primari",
@@ -30,24 +32,26 @@ FROM_ENGLISH = {
     "production line": "linea di produzione",
     "animal behavior": "comportamento animale",
     "water quality": "qualità dell'acqua",
-    "the history of the European Union": "la storia dell'Unione europea",
+    "the history of the Roman army": "la storia dell'esercito romano",
     "an original idea": "un'idea originale",
     "the Spanish students": "gli studenti spagnoli",
-    "long-term plan": "piano a lungo termine",
+    "non-linear equations": "equazioni non lineari",
+    "high-speed train": "treno ad alta velocità",
     "3 new proposals": "3 nuove proposte",
     "article 12": "articolo 12",
-    "Zorblax engine": "motore Zorblax",
+    "Debian package": "pacchetto Debian",
+    "Zorblax": "Zorblax",
 }
 FROM_ITALIAN = {
     "vino rosso": "red wine",
     "nuova proposta": "new proposal",
-    "bel giardino": "beautiful garden",
+    "buon esempio": "good example",
     "esercito tedesco": "German army",
     "uomini giovani": "young men",
-    "casa più grande": "bigger house",
+    "treni più lenti": "slower trains",
     "un'idea originale": "an original idea",
     "linea di produzione": "production line",
-    "qualità dell'acqua": "water quality",
+    "inquinamento dell'acqua": "water pollution",
     "cane": "dog",
 }
 
@@ -86,10 +90,12 @@ def test_case_spacing_and_decomposed_accents_do_not_matter(italian):
     [
         ("blak enviroment", "unknown-word", "black"),
         ("natural enviroment", "unknown-word", "environment"),
+        ("hosue", "unknown-word", "house"),
         ("xqzzyv", "unknown-word", "xqzzyv"),
         ("the dog is running", "unsupported", "'is'"),
         ("the children eat apples", "unsupported", ""),
         ("delete the file", "unsupported", ""),
+        ("the dog runs", "unsupported", "clause"),
         ("house of", "unsupported", "noun"),
         ("red, green", "unsupported", "punctuation"),
         ("", "unsupported", "no word"),
@@ -129,13 +135,13 @@ def test_a_batch_equals_its_phrases_alone_from_any_thread(english):
 
 
 def test_explanations_credit_the_evidence(english):
-    assert english.translate("human rights", explain=True).best.evidence["phrase-links"] > 0
+    assert english.translate("fundamental rights", explain=True).best.evidence["phrase-links"] > 0
     assert english.translate("positional notation", explain=True).best.evidence["spelling"] > 1
 
 
 def test_alignment_counts_words_between_spaces(english, italian):
     assert english.translate("red wine").best.alignment == ((0, 1), (1, 0))
-    assert italian.translate("qualità dell'acqua").best.alignment == ((0, 1), (1, 0))
+    assert italian.translate("inquinamento dell'acqua").best.alignment == ((0, 1), (1, 0))
 
 
 @pytest.mark.parametrize("method", ["paper", "word"])

@@ -7,7 +7,7 @@ import numpy as np
 
 from xlgen.composition.contextual import role
 from xlgen.formats.squeeze import log_counts
-from xlgen.languages.lexicon import IS_TERM
+from xlgen.languages.lexicon import IS_TERM, NAME
 from xlgen.languages.links import (
     ADJECTIVE_BEFORE,
     HAS_ARTICLE,
@@ -118,7 +118,8 @@ class Search:
         is_allowed = np.where(is_fixed, is_plural == IS_PLURAL[nodes["link"]][owners], has_form)
         is_allowed = np.where(is_noun[owners], is_allowed, ~is_plural)
         if step:
-            is_allowed &= ~(is_fixed & (HAS_ARTICLE[links] != HAS_ARTICLE[nodes["link"]][owners]))
+            keeps_article = is_fixed | (entries == NAME)[owners]
+            is_allowed &= ~(keeps_article & (HAS_ARTICLE[links] != HAS_ARTICLE[nodes["link"]][owners]))
             head_links = pairs.choices[np.arange(len(nodes)), nodes["parent"], LINK]
             heads = self.forest.parents[indices]
             repeats = (

@@ -81,7 +81,7 @@ class Config:
     rare_words: int = 15_000
     context_words: int = 28_000
     context_dimensions: int = 96
-    pairs: int = 800_000
+    pairs: int = 760_000
     seed: int = 1
     sources: list[str] = field(default_factory=list)
     licence: str = ""

@@ -124,11 +124,8 @@ class Fitter:
         rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
         is_first = np.append(True, np.diff(sources[rows]) != 0)
         # A common word is asked for more often and in more senses, so it keeps less likely candidates.
-        floor = (
-            -1.2
-            - 0.5 * log_counts(direction.source.lexicon.counts[sources[rows]])
-            - 0.3 * log_counts(candidates.source_facts[sources[rows], 0])
-        )
+        counts, zipfs = direction.source.lexicon.counts[sources[rows]], candidates.source_facts[sources[rows], 0]
+        floor = -0.6 - 0.5 * log_counts(counts) - 0.3 * log_counts(zipfs)
         return candidates[rows[is_first | (best[rows] > floor)]]
 
     def fit_links(self) -> None:

@@ -11,6 +11,8 @@ from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.lemmas import spellings_of
 from xlgen.formats.squeeze import squeeze
 from xlgen.formats.strings import StringMap
+from xlgen.languages.grammar import Grammar
+from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon, Sense
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, LINKS, PREPOSITION
 from xlgen.languages.tags import ADJ, ADV, NOUN, PART, PLURAL_CELLS, VERB
@@ -21,7 +23,7 @@ from xlgen.phrases.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pa
 from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
 
-_PROFILED_COUNT = 25
+_PROFILED_COUNT = 40
 _DOUBT = 0.1
 _HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps a chance
 
@@ -78,10 +80,11 @@ def language_arrays(
     language: Resources, inventory: Inventory, counted: Counted, plain_shares: np.ndarray, most_pairs: int
 ) -> dict[str, np.ndarray]:
     """`plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own."""
-    code, lexemes = language.code, inventory.lexemes
+    code, finder = language.code, Finder(inventory.lexemes)
+    lexemes = [_agree_within(lexeme, finder, language.grammar) for lexeme in inventory.lexemes]
     senses: dict[str, list[Sense]] = defaultdict(list)
     participles = {lexeme.lemma for lexeme in language.lexemes if lexeme.pos == PART}
-    finder, graded = Finder(lexemes), []
+    graded = []
     for entry in np.flatnonzero(inventory.is_readable).tolist():
         lexeme = lexemes[entry]
         bases = finder.find(lexeme.graded_from[0], ADJ)[:1] if lexeme.graded_from else []
@@ -112,6 +115,23 @@ def language_arrays(
         **StringMap.pack(language.analogy.table, f"{code}.endings"),
         **_usage_arrays(counted, inventory, code, most_pairs),
     }
+
+
+def _agree_within(term: Lexeme, finder: Finder, grammar: Grammar) -> Lexeme:
+    """Inflect an adjective inside a term (cellula staminale) that the corpus knows and the lexicon did not."""
+    words = term.lemma.split(" ")
+    if term.pos != NOUN or len(words) != 2 or any(word in grammar.function_words for word in words):
+        return term
+    cell, forms = term.forms.index(term.lemma), [form.split(" ") for form in term.forms]
+    for at, word in enumerate(words):
+        is_frozen = all(form[at] == word for form in forms if len(form) == len(words))
+        adjectives = (finder.lexemes[index].forms for index in finder.find(word, ADJ))
+        paradigm = next((own for own in adjectives if own[cell] == word and all(own)), None)
+        if is_frozen and paradigm and not finder.find(word, NOUN):
+            forms = [
+                [*own[:at], new, *own[at + 1 :]] if any(own) else own for own, new in zip(forms, paradigm, strict=True)
+            ]
+    return term._replace(forms=tuple(" ".join(form) for form in forms))
 
 
 def link_totals(edges: Edges) -> np.ndarray:
