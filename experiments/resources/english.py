@@ -35,7 +35,7 @@ def english_lexemes(wordnets):
     for synset, lemmas in wordnets.english.items():
         pos = POS[synset[-1]]
         for lemma in lemmas:
-            is_wanted = synset in wordnets.italian or (" " not in lemma and (lemma.islower() or pos == ADJ))
+            is_wanted = synset in wordnets.linked or (" " not in lemma and (lemma.islower() or pos == ADJ))
             if (pos, lemma) in lexemes or not is_wanted or lemma in plurals or (" " in lemma and pos != NOUN):
                 continue
             plural = ""

@@ -84,7 +84,7 @@ def italian_lexemes(wordnets, node_modules):
     for lemma in ("maggiore", "minore", "ottimo", "pessimo", "massimo", "minimo", "altro", "stesso", "secondo"):
         add(adjective(lemma))
 
-    linked = {(POS[synset[-1]], lemma) for synset, lemmas in wordnets.italian.items() for lemma in lemmas}
+    linked = {(POS[synset[-1]], lemma) for synset, lemmas in wordnets.linked.items() for lemma in lemmas}
     inflected = {(pos, form) for (pos, _), lexeme in lexemes.items() for form in lexeme.forms}
     common = {form for _, form in inflected}
     for pos, lemma in sorted(linked - inflected, key=lambda key: (" " in key[1], key)):

@@ -1,4 +1,4 @@
-"""WordNet 3.0 and the Italian wordnets linked to it, as laid out in nltk_data."""
+"""WordNet 3.0 and another language's wordnets linked to it, as laid out in nltk_data."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,9 +18,9 @@ WORD = re.compile(r"[^\W\d_]{2,}([- '][^\W\d_]+){0,3}")
 
 
 class Wordnets:
-    """Synsets are named like `02084071-n`."""
+    """Synsets are named like `02084071-n`. `votes` weighs each file of the other language."""
 
-    def __init__(self, corpora: Path):
+    def __init__(self, corpora: Path, votes: dict[str, float] = ITALIAN_VOTES):
         self.english = {}
         self.pertains_to = []  # (adjective synset, noun synset)
         for name in ("noun", "adj", "verb", "adv"):
@@ -31,10 +31,10 @@ class Wordnets:
             key, offset, rank, count = line.split()
             lemma, _, details = key.partition("%")
             self.senses[lemma.replace("_", " "), f"{offset}-{SENSE_TYPES[details[0]]}"] = int(rank), int(count)
-        self.italian = defaultdict(Counter)
-        for file, vote in ITALIAN_VOTES.items():
+        self.linked = defaultdict(Counter)
+        for file, vote in votes.items():
             for synset, lemma in linked_lemmas(corpora / file):
-                self.italian[synset][lemma] += vote
+                self.linked[synset][lemma] += vote
         self.wiktionary_headwords = set(linked_lemmas(corpora / "extended_omw/wikt/wn-wikt-eng.tab"))
         self.places_and_dates = {lemma for _, lemma in linked_lemmas(corpora / "extended_omw/cldr/wn-cldr-eng.tab")}
 

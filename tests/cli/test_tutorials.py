@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -26,6 +27,9 @@ def run(command, shown, cli):
     program, *arguments = shlex.split(command)
     if program == "xlgen":
         return cli(*arguments).stdout
+    if program == "python":
+        runpy.run_path(str(DOCS.parent / arguments[0]), run_name="__main__")
+        return ""
     file = Path(arguments[-1])
     if not file.exists():
         file.write_text(shown, encoding="utf-8")
@@ -36,7 +40,7 @@ def masked(text):
     return re.sub(r"\d+([.,]\d+)*(e-\d+)?(?!-)(?<!-\d)", "0", text).replace("\r\n", "\n")
 
 
-@pytest.mark.parametrize("page", ["files", "export", "evaluate", "own-vectors", "glossary"])
+@pytest.mark.parametrize("page", ["files", "export", "evaluate", "own-vectors", "glossary", "new-languages"])
 def test_the_examples_do_what_the_page_shows(cli, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     write_vector_files()
