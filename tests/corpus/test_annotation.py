@@ -90,10 +90,9 @@ def test_shards_and_executors_do_not_change_the_tokens(monkeypatch):
 def test_words_link_across_word_order(languages):
     nouns = {"dog": "cane", "horse": "cavallo", "book": "libro", "river": "fiume", "hat": "cappello", "cat": "gatto"}
     adjectives = {"famous": "famoso", "ugly": "brutto", "strange": "strano", "dirty": "sporco", "tiny": "minuscolo"}
-    english = annotated([f"people saw the {a} {n} very often" for n in nouns for a in adjectives], languages["en"])
-    italian = annotated(
-        [f"la gente vide il {n} {a} molto spesso" for n in nouns.values() for a in adjectives.values()], languages["it"]
-    )
+    phrases = {f"the {a} {n}": f"il {nouns[n]} {adjectives[a]}" for n in nouns for a in adjectives}
+    phrases |= {f"the {n}": f"il {nouns[n]}" for n in nouns} | {f"it is {a}": f"è {adjectives[a]}" for a in adjectives}
+    english, italian = annotated([*phrases] * 5, languages["en"]), annotated([*phrases.values()] * 5, languages["it"])
     links = link_words(english, italian, english.text.span(0), italian.text.span(0))
     found = {(word_at(english, own), word_at(italian, other)) for own, other in links}
     assert {pair for pair in found if pair[0] in nouns | adjectives} == set((nouns | adjectives).items())

@@ -16,7 +16,7 @@ from xlgen.languages.tags import NUM
 
 ROUNDS = 6
 _LONGEST_SENTENCE = 60  # content words
-_DIAGONAL = 5.0
+_DIAGONAL, _SHORT_PAIR = 5.0, 16
 _UNLINKED = 2e-4
 _SMOOTHING = 0.5
 _SURE = 0.3
@@ -95,10 +95,12 @@ def _expect(
     first = 0
     for line in lines:
         height, width = source_starts[line + 1] - source_starts[line], target_starts[line + 1] - target_starts[line]
+        # In a short line, two neighbours that swap places must not count as far apart.
+        pull = _DIAGONAL * min((height + width) / _SHORT_PAIR, 1.0)
         by_column, by_row = np.full(width, _UNLINKED), np.full(height, _UNLINKED)
         for i in range(height):
             for j in range(width):
-                nearness = 1 / (1 + _DIAGONAL * abs((i + 0.5) / height - (j + 0.5) / width)) ** 2
+                nearness = 1 / (1 + pull * abs((i + 0.5) / height - (j + 0.5) / width)) ** 2
                 forward[i, j] = chances[cells[first + i * width + j], 0] * nearness
                 backward[i, j] = chances[cells[first + i * width + j], 1] * nearness
                 by_column[j] += forward[i, j]

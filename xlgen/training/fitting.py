@@ -28,6 +28,8 @@ KEPT_CANDIDATES = 14
 _TRAINING_BEAM = Beam(9.0, 36)
 _WORD_NETWORK, _LINK_NETWORK, _CALIBRATOR = (16, 14.0), (16, 14.0), (4, 6.0)  # hidden units and penalty
 _LINK_ROUNDS = 2
+_FEWEST_HELD_OUT_WORDS = 50
+_TRUST_IN_DICTIONARY = 2.5  # with no references to say otherwise, a listed translation beats a look-alike
 _SENSE_WEIGHT = 5.0
 
 References = Mapping[str, Sequence[Reference]]
@@ -84,23 +86,19 @@ class Fitter:
 
     def fit_words_to_dictionary(self, unlisted: Candidates, dictionary: sparse.csr_array, words: np.ndarray) -> None:
         """Learn how far the other evidence can be trusted from `words`, whose dictionary entries it has not seen."""
-        self.arrays |= unlisted.pack(self.name)
-        rows = np.flatnonzero(np.isin(unlisted.sources, words))
-        if not len(rows):
-            return
-        direction = Direction(self.arrays, self.manifest, *self.codes)
-        sources, targets = unlisted.sources[rows], unlisted.targets[rows]
-        features = word_features(
-            direction, sources, np.full(len(rows), ROOT), targets[:, None], unlisted.evidence[rows, None]
-        )
-        choices = Choices.or_none(
-            features[:, :, 0].T, sources, at(dictionary, sources, targets) > 0, np.ones(len(rows))
-        )
         without = [*self.without, "dictionary"]
-        network = fit_scorer(choices, WORD_FEATURES, without, 0, 1.0, self.seed)
-        network.linear[:] += (
-            prior_scorer(WORD_FEATURES, self.without).linear - prior_scorer(WORD_FEATURES, without).linear
-        )
+        network = prior_scorer(WORD_FEATURES, without)
+        if len(words) >= _FEWEST_HELD_OUT_WORDS:
+            self.arrays |= unlisted.pack(self.name)
+            direction = Direction(self.arrays, self.manifest, *self.codes)
+            own = unlisted[np.isin(unlisted.sources, words)]
+            links = np.full(len(own.sources), ROOT)
+            features = word_features(direction, own.sources, links, own.targets[:, None], own.evidence[:, None])
+            is_right = at(dictionary, own.sources, own.targets) > 0
+            choices = Choices.or_none(features[:, :, 0].T, own.sources, is_right, np.ones(len(links)))
+            network = fit_scorer(choices, WORD_FEATURES, without, 0, 1.0, self.seed)
+        listed = prior_scorer(WORD_FEATURES, self.without).linear - prior_scorer(WORD_FEATURES, without).linear
+        network.linear[:] += _TRUST_IN_DICTIONARY * listed
         self._keep("word_scorer", network)
 
     def prune_candidates(self, candidates: Candidates) -> Candidates:
