@@ -20,8 +20,10 @@ def minimal_settings(paths: Iterable[AnyPath], lexemes: Iterable[Lexeme]) -> dic
     """Short, frequent words that the lexicon lacks are function words; the tagger would take them for names."""
     counts: Counter[str] = Counter()
     for path in paths:
-        for line in islice(read_tagged(path) or read_lines(path), _SAMPLED_LINES):
-            counts.update(tokenise((line if isinstance(line, str) else " ".join(own.word for own in line)).lower()))
+        tagged = read_tagged(path)
+        lines = (" ".join(own.word for own in sentence) for sentence in tagged) if tagged else read_lines(path)
+        for line in islice(lines, _SAMPLED_LINES):
+            counts.update(tokenise(line.lower()))
     least, listed = _LEAST_SHARE * counts.total(), {form for lexeme in lexemes for form in lexeme.cells_by_form()}
     words = {word for word, count in counts.items() if count >= least and word.isalpha() and len(word) <= _LONGEST}
     # Their kind is unknown, and a conjunction is the kind that attaches to nothing.
