@@ -13,6 +13,8 @@ GENDER_AT = {"n": 2, "a": 3, "d": 3}  # the number follows it
 GENDERS = {"m": "Gender=Masc", "f": "Gender=Fem", "n": "Gender=Neut"}
 NUMBERS = {"s": "Number=Sing", "p": "Number=Plur"}
 LEMMAS = {"gran": "grande", "buen": "bueno", "mal": "malo"}  # short adjectives, which the treebank leaves as they are
+# Determiners in the treebank, whose English counterparts are adjectives.
+ADJECTIVES = {"otro", "mismo", "mucho", "poco", "varios", "cierto", "propio", "diferente", "distinto", "diverso"}
 CONTRACTIONS = {"del": "de", "al": "a"}
 
 Word = tuple[str, str, str, str]
@@ -42,6 +44,8 @@ def _words(tag: str, form: str, lemma: str) -> list[Word]:
     upos = UPOS.get(tag[:2]) or UPOS.get(tag[0], "X")
     if "_" in form:  # a name or a set phrase, whose words have no tags of their own
         return [(part, "_", "PROPN" if part.istitle() else "X", "_") for part in form.split("_") if part]
+    if upos == "DET" and lemma in ADJECTIVES:
+        upos = "ADJ"
     if upos == "PUNCT":
         form = lemma = {"-Fpa-": "(", "-Fpt-": ")"}.get(form, form)
     return [(form, LEMMAS.get(lemma, lemma) if upos == "ADJ" else lemma, upos, _features(tag.ljust(7), lemma))]

@@ -56,6 +56,10 @@ def test_articles_elide_and_contract(derive, text):
     assert "et" in grammar.closed_words
 
 
+def test_a_token_without_a_number_does_not_spoil_a_paradigm(derive):
+    assert derive(FRENCH + "vert/vert/ADJ/m")[0]["vert"] == ("vert", "verts", "verte", "vertes")
+
+
 def test_the_plural_noun_of_a_compound_is_its_head(derive):
     assert derive("car/car/NOUN/s doors/door/NOUN/p")[1].compounds_precede
     assert not derive("coches/coche/NOUN/mp bomba/bomba/NOUN/fs")[1].compounds_precede

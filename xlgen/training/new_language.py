@@ -9,7 +9,7 @@ from xlgen.errors import XlgenError
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.induction.minimal import minimal_settings
-from xlgen.languages.induction.paradigms import derive_lexemes
+from xlgen.languages.induction.paradigms import Filler, derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
 from xlgen.languages.induction.treebank import read_treebank
 from xlgen.languages.lexeme import Lexeme, read_lexemes
@@ -62,10 +62,14 @@ def _dictionary_lexemes(
 ) -> list[Lexeme]:
     """The dictionary's nouns and adjectives that the tagged text lacks, so that plain text is tagged with them too."""
     known = {(form, lexeme.pos) for lexeme in lexemes for form in lexeme.cells_by_form()}
-    found = []
+    found, filler = [], Filler(lexemes, is_word)
     for word, pos in dict.fromkeys((row.words[side], row.pos[side]) for row in dictionary):
         if pos is not None and pos <= ADJ and word.isalpha() and word.islower() and (word, pos) not in known:
-            found.append(analogy.inflect(word, pos, is_word)._replace(weight=0.5))
+            guessed = analogy.inflect(word, pos, is_word)
+            if len(set(guessed.forms) - {""}) == 1:  # analogy's last resort is a word that never changes
+                singulars = (form if cell % 2 == 0 else "" for cell, form in enumerate(guessed.forms))
+                guessed = filler.fill(Lexeme(pos, tuple(singulars)))
+            found.append(guessed._replace(weight=0.5))
             known.update((form, pos) for form in found[-1].forms)
     return found
 

@@ -33,7 +33,7 @@ def derive_lexemes(treebank: Treebank, is_word: Callable[[str], object]) -> list
             groups[word.pos, word.lemma, kind][word] += count
     seen = [_lexeme(pos, lemma, words) for (pos, lemma, _), words in groups.items()]
     forms = {word.form for word in treebank.words}
-    filler = _Filler(seen, lambda form: form in forms or is_word(form))
+    filler = Filler(seen, lambda form: form in forms or is_word(form))
     return [filler.fill(lexeme) for lexeme in seen if any(lexeme.forms)]
 
 
@@ -54,9 +54,11 @@ def _lexeme(pos: int, lemma: str, words: Counter[Word]) -> Lexeme:
     if pos in (VERB, ADV):
         others = sorted({word.form for word in words} - {lemma})
         return Lexeme(pos, (lemma, "", "", ""), weight, tuple((form, 0) for form in others))
+    numbered = {word.form for word in words if word.feature("Number")}
     by_cell: list[Counter[str]] = [Counter() for _ in CELLS]
     for word, count in words.items():
-        for cell in word.cells:
+        # A form that has a number elsewhere is not made invariable by one token that lacks it.
+        for cell in word.cells if word.feature("Number") or word.form not in numbered else ():
             by_cell[cell][word.form] += count
     # The lemma wins its cell even if a short form (buen, for bueno) is commoner.
     ranked = [sorted(own, key=lambda form: (form != lemma or cell % 2, -own[form])) for cell, own in enumerate(by_cell)]
@@ -65,7 +67,7 @@ def _lexeme(pos: int, lemma: str, words: Counter[Word]) -> Lexeme:
     return Lexeme(pos, forms, weight, variants)
 
 
-class _Filler:
+class Filler:
     """Learns, for each ending, how the form of one cell turns into that of another."""
 
     def __init__(self, lexemes: Iterable[Lexeme], is_word: Callable[[str], object]) -> None:
