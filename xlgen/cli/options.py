@@ -52,3 +52,7 @@ Encoding = Annotated[
     str | None,
     Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252."),
 ]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers take the place of local processes."),
+]

@@ -13,11 +13,13 @@ def train(
     output: Annotated[Path, typer.Option(help="The model folder to write.")],
     data_dir: Annotated[Path | None, typer.Option(help="Where the config's relative paths start.")] = None,
     cache: Annotated[Path | None, typer.Option(help="Where finished stages are kept.  [default: OUTPUT.cache]")] = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Build a phrase model from raw text. A second run resumes where the first stopped."""
+    from xlgen.corpus.executors import open_executor
     from xlgen.training import pipeline
 
-    with pipeline.local_processes() as executor:
+    with open_executor(scheduler) as executor:
         pipeline.train(config, output, data_dir, cache=cache, executor=executor)
 
 

@@ -1,10 +1,9 @@
 """From a config to a model folder, stage by stage."""
 
 import os
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from functools import partial
 from importlib.metadata import version
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -54,11 +53,6 @@ def train(
     about["alignment"] = str(pipeline.choice.product)
     save_model(output, KIND, about | {"settings": settings.describe()} | manifest, arrays | pipeline.paper.product)
     return Path(output)
-
-
-def local_processes() -> Executor:
-    """An executor with a process for each core. A script that uses it needs the `if __name__ == "__main__"` guard."""
-    return ProcessPoolExecutor(os.cpu_count(), get_context("spawn"))
 
 
 class Pipeline:
