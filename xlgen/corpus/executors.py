@@ -1,33 +1,15 @@
 """Where shards are worked on: this machine's processes, or a Dask cluster."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from multiprocessing import get_context
 
-from xlgen.errors import XlgenError
-
-_CONNECT_SECONDS = 10
+from xlgen.corpus.cluster import open_cluster
+from xlgen.corpus.processes import Processes, usable_cores
 
 
 @contextmanager
-def open_executor(scheduler: str | None = None) -> Iterator[Executor]:
-    """A process for each core, or the workers of the Dask scheduler at an address.
-
-    A script that uses local processes needs the `if __name__ == "__main__"` guard.
-    """
-    if scheduler is None:
-        with ProcessPoolExecutor(os.cpu_count(), get_context("spawn")) as processes:
-            yield processes
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise XlgenError('A scheduler needs the optional extra. In a clone, run: pip install ".[dask]"') from None
-    try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise XlgenError(f"No Dask scheduler answers at {scheduler}. Check the address. ({error})") from error
-    with client:
-        yield client.get_executor(pure=False)
+def open_executor(scheduler: str | None = None, workers: int | None = None) -> Iterator[Executor]:
+    """The workers of the Dask scheduler at an address; or else local processes, by default one for each core."""
+    with Processes(workers or usable_cores()) if scheduler is None else open_cluster(scheduler) as executor:
+        yield executor

@@ -3,23 +3,37 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from itertools import chain, islice
 from typing import TypeVar
 
 Shard = TypeVar("Shard")
 Mapped = TypeVar("Mapped")
 
+_ASSUMED_WORKERS = 8
+
 
 def map_shards(
-    function: Callable[[Shard], Mapped], shards: Iterable[Shard], executor: Executor | None, ahead: int = 16
+    function: Callable[[Shard], Mapped], shards: Iterable[Shard], executor: Executor | None, ahead: int | None = None
 ) -> Iterator[Mapped]:
-    """`function` of each shard, in order; on `executor`, or in this process if there is none."""
-    if executor is None:
-        yield from map(function, shards)
+    """`function` of each shard, in order; on `executor`, or in this process if there is none or only one shard.
+
+    `ahead` shards are sent out beyond the one awaited: by default, two for each worker.
+    """
+    shards = iter(shards)
+    first = list(islice(shards, 2)) if executor else []
+    if executor is None or len(first) < 2:
+        yield from map(function, chain(first, shards))
         return
+    if ahead is None:
+        ahead = 2 * (getattr(executor, "workers", 0) or _ASSUMED_WORKERS)
     running: deque[Future[Mapped]] = deque()
-    for shard in shards:
-        running.append(executor.submit(function, shard))
-        if len(running) > ahead:
+    try:
+        for shard in chain(first, shards):
+            running.append(executor.submit(function, shard))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
             yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -1,0 +1,47 @@
+"""The program of a local worker: pickled tasks on standard input, and their results on standard output."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from queue import SimpleQueue
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # shards make many small objects and no cycles
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a task prints must not mix with the answers
+    tasks: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
+    try:
+        while True:
+            pickle.dump(_answer(tasks.get()), answers)
+            answers.flush()
+    finally:
+        os._exit(1)
+
+
+def _listen(tasks: SimpleQueue[bytes]) -> None:
+    """The input ends when the parent does, however it dies; this process then ends too, even in mid-task."""
+    try:
+        while True:
+            tasks.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _answer(task: bytes) -> bytes:
+    try:
+        function, arguments, keywords = pickle.loads(task)
+        return pickle.dumps((function(*arguments, **keywords), None), pickle.HIGHEST_PROTOCOL)
+    except Exception as error:
+        error.add_note(f"In a worker:\n{''.join(traceback.format_tb(error.__traceback__))}")
+        return pickle.dumps((None, error))
+
+
+if __name__ == "__main__":
+    serve()
