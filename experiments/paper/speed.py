@@ -1,15 +1,12 @@
-"""The CPU time and the peak memory of building each space, and the time of a command from a cold start."""
+"""The CPU time and the peak memory of building each space."""
 
 import argparse
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 
 from xlgen.corpus.units import find_units
 from xlgen.spaces.cbow import CbowSettings, train_cbow
@@ -18,8 +15,6 @@ from xlgen.training.config import read_config
 from xlgen.training.pipeline import Pipeline
 
 RECIPE = Path(__file__).parents[1] / "en-it.toml"
-COMMANDS = (["translate", "false belief"], ["paraphrase", "false belief"], ["paraphrase", "religion"])
-_RUNS = 11
 
 
 def build(kind: str, side: int, options: argparse.Namespace) -> str:
@@ -37,22 +32,13 @@ def build(kind: str, side: int, options: argparse.Namespace) -> str:
     return f"{kind}, {language.code}: {len(units.words):,} words, {seconds:.0f} CPU seconds, {peak:.1f} GB"
 
 
-def cold_start(arguments: list[str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "xlgen", *arguments], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("spaces", nargs="*", help="cbow or count; with neither, only the commands are timed")
+    parser.add_argument("spaces", nargs="+", choices=["cbow", "count"])
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--cache", type=Path, default=Path("paper.cache"))
     parser.add_argument("--min-count", type=int, default=3, help="1 fills the paper's 300,000 rows and columns")
     options = parser.parse_args()
-    for arguments in COMMANDS:
-        print(f"{' '.join(arguments)}: {median(cold_start(arguments) for _ in range(_RUNS)):.2f} CPU seconds")
     for kind in options.spaces:
         options.cache.mkdir(parents=True, exist_ok=True)
         for side in (0, 1):

@@ -1,0 +1,53 @@
+"""Run xlgen and its peers side by side, and print a Markdown table. README.md in this folder lists what it needs."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import exports
+import phrases
+import sentences
+import starts
+import vectors
+from measuring import Setup, Unavailable
+from rows import TABLE_HEAD, Row
+
+JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
+    "phrases": phrases.batches,
+    "cold": starts.cold,
+    "warm": starts.warm,
+    "vectors": vectors.read_align_search,
+    "export": exports.moses,
+    "glossary": exports.glossary,
+    "sentences": sentences.decoding,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=JOBS, metavar="NAME", help=f"of {', '.join(JOBS)}")
+    parser.add_argument("--data-dir", type=Path, help="holds corpus/ and sentences/")
+    parser.add_argument("--size", type=float, default=1, help="the share of each input to use; 0.02 is a quick trial")
+    parser.add_argument("--thot-python", help="a Python with sil-machine[thot] and sacrebleu")
+    options = parser.parse_args()
+    if not 0 < options.size <= 1:
+        parser.error("--size is above 0, and at most 1")
+    # Commands run as they do for a user: from cached bytecode, with buffered output.
+    for name in "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED":
+        os.environ.pop(name, None)
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, size {options.size:g}\n\n{TABLE_HEAD}")
+    for name in options.only or JOBS:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                for row in JOBS[name](Setup(Path(folder), options.size, options.data_dir, options.thot_python)):
+                    print(row, flush=True)
+            except Unavailable as reason:
+                print(f"Left out of {name}: {reason}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
