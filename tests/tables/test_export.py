@@ -2,13 +2,13 @@ import csv
 import gzip
 import json
 from collections import defaultdict
-from itertools import product
+from itertools import count, product
 
 import pytest
 from translate.storage import csvl10n, omegat, tbx
 
 import xlgen
-from xlgen.tables import export
+from xlgen.tables import parts, spreading
 from xlgen.tables.phrase_table import UNALIGNED_PROBABILITY, lexical_weight
 
 PHRASES = ["red wine", "qzxjk wvvq", " red  wine ", "economic crisis"]
@@ -53,7 +53,8 @@ def test_deepl_has_one_confident_target_for_each_source(translator, tmp_path):
 
 @pytest.mark.parametrize("method", ["best", "paper", "word"])
 def test_a_moses_table_is_sorted_and_holds_probabilities(translator, tmp_path, monkeypatch, method):
-    monkeypatch.setattr(export, "PHRASES_PER_PART", 7)
+    monkeypatch.setattr(spreading, "PHRASES_PER_SHARD", 8)
+    monkeypatch.setattr(parts, "_MERGED_AT_ONCE", 2)
     xlgen.export(translator, [*MANY, "wine", "quality of the water"], tmp_path / "table.gz", top=3, method=method)
     lines = gzip.decompress((tmp_path / "table.gz").read_bytes()).splitlines()
     assert lines == sorted(set(lines))
@@ -87,19 +88,27 @@ def test_the_lexical_weight_averages_links_and_charges_unaligned_words():
     assert weight == pytest.approx(0.3 * UNALIGNED_PROBABILITY * 0.4)
 
 
-def interrupted(phrases):
-    yield from phrases[:15]
-    raise KeyboardInterrupt
+def interrupt_the_third_part(monkeypatch):
+    save, calls = parts.Parts.save, count(1)
+
+    def save_or_stop(*arguments):
+        if next(calls) == 3:
+            raise KeyboardInterrupt
+        save(*arguments)
+
+    monkeypatch.setattr(spreading, "PHRASES_PER_SHARD", 7)
+    monkeypatch.setattr(parts.Parts, "save", save_or_stop)
 
 
 @pytest.mark.parametrize("name", ["table.gz", "a.tbx"])
 def test_an_interrupted_export_resumes_to_the_same_bytes(translator, tmp_path, monkeypatch, caplog, name):
-    monkeypatch.setattr(export, "PHRASES_PER_PART", 7)
+    monkeypatch.setattr(spreading, "PHRASES_PER_SHARD", 7)
     caplog.set_level("INFO", "xlgen")
     report = xlgen.export(translator, MANY, tmp_path / f"whole-{name}")
     (tmp_path / name).write_text("earlier")
+    interrupt_the_third_part(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
-        xlgen.export(translator, interrupted(MANY), tmp_path / name)
+        xlgen.export(translator, MANY, tmp_path / name)
     assert (tmp_path / name).read_text() == "earlier"
     assert xlgen.export(xlgen.load(), MANY, tmp_path / name) == report
     assert "reused 2 finished" in caplog.text
@@ -107,9 +116,9 @@ def test_an_interrupted_export_resumes_to_the_same_bytes(translator, tmp_path, m
 
 
 def test_work_is_not_reused_after_the_glossary_changes(translator, tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "PHRASES_PER_PART", 7)
+    interrupt_the_third_part(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
-        xlgen.export(translator, interrupted(MANY), tmp_path / "a.tsv")
+        xlgen.export(translator, MANY, tmp_path / "a.tsv")
     xlgen.export(xlgen.load(glossary=[("red wine", "rosso da tavola")]), MANY, tmp_path / "a.tsv")
     assert (tmp_path / "a.tsv").read_text(encoding="utf-8").startswith("red wine\trosso da tavola\t")
 

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import xlgen
-from xlgen.tables import noun_phrases
+from xlgen.tables import counting
 
 MANUAL = """Package management systems
 
@@ -26,6 +26,33 @@ def test_terms_merge_number_and_case_and_leave_out_fragments(translator, manual)
     assert terms["package management system"].example == "The package management system keeps a list of files."
 
 
+@pytest.mark.parametrize(
+    ("sentence", "term", "others"),
+    [
+        ("It reads the other log files.", "log files", ["other log files"]),
+        ("It reads a list of log files.", "log files", ["list of log files"]),
+        ("It is done by installing packages in the operating system.", "operating system", ["installing packages"]),
+        (
+            "It is a low level network tool, or a high level network driver.",
+            "low level network tool",
+            ["level network"],
+        ),
+        ("It is in the Linux Kernel Handbook, and the Linux kernel reads it.", "Linux kernel", ["Linux Kernel"]),
+        ("It is read by a 'PostScript' converter.", "PostScript converter", ["PostScript'converter"]),
+    ],
+)
+def test_not_every_noun_phrase_is_a_term(translator, tmp_path, sentence, term, others):
+    (tmp_path / "a.txt").write_text(f"{sentence}\n" * 2)
+    terms = [found.text for found in xlgen.find_terms(translator, tmp_path / "a.txt")]
+    assert term in terms and not set(others) & set(terms)
+
+
+def test_a_repeated_heading_counts_but_does_not_raise_the_rank(translator, tmp_path):
+    (tmp_path / "a.txt").write_text("Kernel modules\n\n" * 5 + "It is a shell script.\nWe run the shell script.\n")
+    terms = [(term.text.lower(), term.count) for term in xlgen.find_terms(translator, tmp_path / "a.txt")]
+    assert terms == [("shell script", 2), ("kernel modules", 5)]
+
+
 def test_a_special_word_ranks_above_an_everyday_one(translator, tmp_path):
     (tmp_path / "a.txt").write_text("The man saw the house.\n" * 4 + "It is the kernel.\n" * 3 + "It is so.\n" * 20_000)
     assert [term.text for term in xlgen.find_terms(translator, tmp_path / "a.txt")] == ["kernel"]
@@ -39,7 +66,7 @@ def test_italian_terms_keep_their_elisions(translator, tmp_path):
 
 
 def test_corpus_phrases_stay_as_written_and_nest(translator, manual, monkeypatch):
-    monkeypatch.setattr(noun_phrases, "_BLOCK_SIZE", 150)
+    monkeypatch.setattr(counting, "_BLOCK_SIZE", 150)
     counts = {term.text: term.count for term in xlgen.frequent_phrases(translator, manual, min_count=1)}
     assert (counts["configuration file"], counts["configuration files"], counts["management system"]) == (2, 1, 2)
     assert "list of files" in counts and "old configuration" not in counts

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from xlgen.cli import options
-from xlgen.cli.printing import json_line, print_lines
+from xlgen.cli.printing import print_lines
 from xlgen.formats.glossaries import as_text
+from xlgen.tables.listing import json_line
 
 if TYPE_CHECKING:
     from xlgen.evaluation.report import Report

@@ -36,6 +36,7 @@ def export(
     domain: options.Domain = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Translate a list of phrases, or those of a corpus, into a Moses phrase table or a glossary."""
     from xlgen.formats.phrase_lists import read_phrases
@@ -49,10 +50,21 @@ def export(
     check_output(output, [input, glossary, domain, *(from_corpus or ())])
     translator = load(model, source, target, glossary, domain)
     phrases: Iterable[str | Term]
-    if input is None:
-        from xlgen.tables.terms import frequent_phrases
+    with options.cluster(scheduler) as executor:
+        if input is None:
+            from xlgen.tables.terms import frequent_phrases
 
-        phrases = frequent_phrases(translator, from_corpus or (), min_count, encoding)
-    else:
-        phrases = read_phrases(input, column, encoding, translator.source)
-    tables.export(translator, phrases, output, format, top=top, threshold=threshold, method=method, explain=explain)
+            phrases = frequent_phrases(translator, from_corpus or (), min_count, encoding, executor=executor)
+        else:
+            phrases = read_phrases(input, column, encoding, translator.source)
+        tables.export(
+            translator,
+            phrases,
+            output,
+            format,
+            top=top,
+            threshold=threshold,
+            method=method,
+            explain=explain,
+            executor=executor,
+        )

@@ -26,6 +26,7 @@ def glossary(
     glossary: options.Glossary = None,
     domain: options.Domain = None,
     encoding: options.Encoding = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Find the terms of documents and translate them, each with its count and an example."""
     from xlgen.formats.streams import check_output
@@ -33,16 +34,19 @@ def glossary(
     from xlgen.tables import glossary as tables
 
     check_output(output, [glossary, domain])
-    tables.glossary(
-        load(model, source, target, glossary, domain),
-        documents,
-        output,
-        format,
-        min_count=min_count,
-        limit=limit,
-        top=top,
-        threshold=threshold,
-        method=method,
-        explain=explain,
-        encoding=encoding,
-    )
+    translator = load(model, source, target, glossary, domain)
+    with options.cluster(scheduler) as executor:
+        tables.glossary(
+            translator,
+            documents,
+            output,
+            format,
+            min_count=min_count,
+            limit=limit,
+            top=top,
+            threshold=threshold,
+            method=method,
+            explain=explain,
+            encoding=encoding,
+            executor=executor,
+        )

@@ -1,16 +1,39 @@
 """The options that several commands share."""
 
-from typing import Annotated, Literal
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from xlgen.phrases.results import Method
+from xlgen.tables.listing import PrintFormat
 
-PrintFormat = Literal["text", "tsv", "jsonl"]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def language_code(language: str | None) -> str | None:
     return language and language.strip().lower()
+
+
+def limit_threads(model: str | None, method: str) -> None:
+    """Call before NumPy is imported. The default method's matrices are so small that threads only slow it down."""
+    if model is None and method == "best":
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@contextmanager
+def cluster(scheduler: str | None) -> Iterator["Executor | None"]:
+    """The scheduler's workers. Without one, the job itself decides whether to start local processes."""
+    if scheduler is None:
+        yield None
+        return
+    from xlgen.corpus.executors import open_executor
+
+    with open_executor(scheduler) as executor:
+        yield executor
 
 
 Input = Annotated[

@@ -6,9 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from xlgen.cli import options
-from xlgen.cli.printing import json_line, print_lines, print_results
+from xlgen.cli.printing import print_lines
 from xlgen.errors import XlgenError
 from xlgen.phrases.paraphrase.results import Into, Method
+from xlgen.tables.listing import RENDERERS, json_line
 
 
 def paraphrase(
@@ -32,6 +33,7 @@ def paraphrase(
     encoding: options.Encoding = None,
 ) -> None:
     """Reword a noun or an adjective-noun phrase in its own language."""
+    options.limit_threads(model, method)
     from xlgen.phrases.paraphrase.paraphraser import load_paraphraser
 
     if not phrases and input is None:
@@ -46,4 +48,4 @@ def paraphrase(
     if format == "jsonl":  # a paraphrase has more fields than a translation
         print_lines(json_line(result.to_dict()) for result in results)
     else:
-        print_results(results, format)
+        print_lines(map(RENDERERS[format], results))

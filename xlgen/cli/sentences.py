@@ -10,8 +10,9 @@ from typer import Argument, Option
 
 import xlgen
 from xlgen.cli.options import Encoding, language_code
-from xlgen.cli.printing import json_line, print_lines
+from xlgen.cli.printing import print_lines
 from xlgen.errors import XlgenError
+from xlgen.tables.listing import json_line
 
 if TYPE_CHECKING:
     from xlgen.constructions.results import SentenceResult

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain
 from typing import Annotated
 
 import typer
 
 from xlgen.cli import options
-from xlgen.cli.printing import print_results
+from xlgen.cli.printing import print_lines
+from xlgen.tables.listing import list_translations
 
 
 def translate(
@@ -28,6 +30,7 @@ def translate(
     encoding: options.Encoding = None,
 ) -> None:
     """Translate words and noun phrases, given as arguments, in a file or on standard input."""
+    options.limit_threads(model, method)
     from xlgen.phrases.translator import load
 
     translator = load(model, source, target, glossary, domain)
@@ -41,8 +44,12 @@ def translate(
 
         batches = [chain(phrases, read_phrases(input, column, encoding, translator.source))]
     for batch in batches:
-        results = translator.translate_many(batch, top=top, threshold=threshold, method=method, explain=explain)
-        print_results(results, format)
+        shards = list_translations(
+            translator, batch, format, top=top, threshold=threshold, method=method, explain=explain
+        )
+        with closing(shards):
+            for lines in shards:
+                print_lines([lines])
 
 
 def _typed_lines() -> Iterator[list[str]]:

@@ -22,6 +22,9 @@ _WRAPPED_LENGTHS = range(40, 121)
 _NOT_PROSE = re.compile(r"[/@\\_=.(](?:(?<![.(])|(?<=\w\.)[^\W\d]{2}|(?<=\w\())")
 _PLACEHOLDER = re.compile(r"%(\(\w+\)|\d+\$)?[-#0.\d]*l{0,2}[a-zA-Z]|%\d|\$?\{[^{}]*\}|\$\w+")
 _ACCELERATOR = re.compile(r"[_&](?=[^\W\d_])(?!\w+;)")
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n.*?\n\1\n", re.DOTALL)
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)$")
+_MARKDOWN_SECTION = 500_000
 _CODE_TAGS = {"code", "kbd", "math", "nav", "pre", "samp", "script", "style", "svg", "template", "tt", "var"}
 _INLINE_TAGS = {
     "a", "abbr", "acronym", "b", "big", "cite", "del", "dfn", "em", "font", "i", "ins", "mark", "q", "s", "small",
@@ -87,11 +90,28 @@ def _unwrap(lines: Iterable[str]) -> Iterator[str]:
     yield " ".join(paragraph)
 
 
-def _render_markdown(lines: Iterable[str]) -> list[str]:
+def _render_markdown(lines: Iterable[str]) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
-    without_front_matter = re.sub(r"\A(---|\+\+\+)\n.*?\n\1\n", "", "\n".join(lines), flags=re.DOTALL)
-    return MarkdownIt().enable("table").render(without_front_matter).split("\n")
+    markdown = MarkdownIt().enable("table")
+    links: dict[str, object] = {}  # the definitions so far, which later sections may use
+    for number, section in enumerate(_markdown_sections(lines)):
+        yield from markdown.render(section if number else _FRONT_MATTER.sub("", section), links).split("\n")
+
+
+def _markdown_sections(lines: Iterable[str]) -> Iterator[str]:
+    """A long document in parts that can be rendered alone: cut after an empty line, and never inside fenced code."""
+    section: list[str] = []
+    size, fence = 0, ""
+    for line in lines:
+        if size > _MARKDOWN_SECTION and not fence and not section[-1] and line[:1].strip():
+            yield "\n".join(section)
+            section, size = [], 0
+        if match := _FENCE.match(line):
+            fence = match[1] if not fence else "" if match[1].startswith(fence) and not match[2].strip() else fence
+        section.append(line)
+        size += len(line)
+    yield "\n".join(section)
 
 
 def _messages(lines: Iterable[str], translated: bool, name: str) -> Iterator[str]:

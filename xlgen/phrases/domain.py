@@ -38,7 +38,7 @@ class Domain:
         self._numbers: dict[str, int] = {}
         numbers = self._numbers
         tokens = (token for line in lines for token in tokenise(line.lower()))
-        self._ids = np.fromiter((numbers.setdefault(token, len(numbers) + 1) for token in tokens), np.uint64)
+        self._ids = np.fromiter((numbers.setdefault(token, len(numbers) + 1) for token in tokens), np.uint32)
         self.checksum = crc32("\n".join(numbers).encode(errors="replace"), crc32(self._ids.tobytes()))
         self._phrase_keys: dict[int, np.ndarray] = {}
         lexicon, counts = language.lexicon, np.zeros(len(language.lexicon))

@@ -3,9 +3,9 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import islice
-from typing import TYPE_CHECKING, get_args
+from functools import cached_property, lru_cache, partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, get_args
 
 from xlgen.errors import XlgenError
 from xlgen.formats.model_folder import ModelFolder
@@ -15,6 +15,8 @@ from xlgen.phrases.model import BUNDLED, KIND, Direction
 from xlgen.phrases.results import Method, Result, Translation
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from xlgen.phrases.paper import PaperMethod
     from xlgen.phrases.word_translator import WordTranslator
 
@@ -49,7 +51,7 @@ def load(
 
 
 class Translator:
-    """Translates from `source` to `target`. It may be shared between threads."""
+    """Translates from `source` to `target`. It may be shared between threads, and sent to other processes."""
 
     def __init__(
         self,
@@ -88,15 +90,24 @@ class Translator:
         threshold: float = 0.0,
         method: Method = "best",
         explain: bool = False,
+        executor: "Executor | None" = None,
     ) -> Iterator[Result]:
-        """One result for each phrase, in order. Phrases are read lazily, and translated in batches."""
+        """One result for each phrase, in order. Phrases are read lazily, and translated in batches: by this thread,
+        or on `executor`."""
         if isinstance(phrases, str):
             raise XlgenError("translate_many takes a list of phrases. For one phrase, call translate.")
         if method not in get_args(Method):
             raise XlgenError(f"There is no method {method!r}. Choose best, paper or word.")
         if not 1 <= top <= MAX_TOP or not 0 <= threshold <= 1:
             raise XlgenError(f"Choose a top from 1 to {MAX_TOP}, and a threshold from 0 to 1.")
-        return self._translate_batches(iter(phrases), top, threshold, method, explain)
+        remaining = iter(phrases)
+        batches = iter(lambda: list(islice(remaining, _BATCH_SIZE)), [])
+        translate = partial(self._translate_batch, top=top, threshold=threshold, method=method, explain=explain)
+        if executor is None:
+            return (result for batch in batches for result in translate(batch))
+        from xlgen.corpus.shards import map_shards
+
+        return chain.from_iterable(map_shards(translate, batches, executor))
 
     def reversed(self) -> "Translator":
         """The translator for the other direction, with the same glossary."""
@@ -117,6 +128,17 @@ class Translator:
         digest = sha256(json.dumps([self._folder.manifest, self._terms, domain]).encode()).hexdigest()
         return f"model:{digest[:10]}|pair:{self.source}-{self.target}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, self._parcel
+
+    @cached_property
+    def _parcel(self) -> tuple[bytes, bytes]:
+        """A name of its own, and what another process needs to open it: the model's place, and the user's data."""
+        import pickle
+
+        model = None if self._folder.path == BUNDLED else self._folder.path.resolve()
+        return os.urandom(16), pickle.dumps((model, self.source, self._terms, self._best.domain, self.signature))
+
     def _use_glossary(self, glossary: Terms) -> None:
         from xlgen.formats.dictionary import read_dictionary
         from xlgen.phrases.glossary import Glossary
@@ -126,15 +148,14 @@ class Translator:
         self._best.parser.glossary = Glossary(self._terms, self._direction, self._best.parser.reader)
         self._approved = self._best.parser.glossary.approved
 
-    def _translate_batches(
-        self, phrases: Iterator[str], top: int, threshold: float, method: Method, explain: bool
-    ) -> Iterator[Result]:
+    def _translate_batch(
+        self, phrases: list[str], top: int, threshold: float, method: Method, explain: bool
+    ) -> list[Result]:
         engine = self._best if method == "best" else self._vector_method(method)
-        while batch := list(islice(phrases, _BATCH_SIZE)):
-            results = engine.translate(batch, top, explain)
-            if self._approved:
-                results = [self._approve(result, explain) for result in results]
-            yield from (_filter(result, threshold) for result in results) if threshold else results
+        results = engine.translate(phrases, top, explain)
+        if self._approved:
+            results = [self._approve(result, explain) for result in results]
+        return [_filter(result, threshold) for result in results] if threshold else results
 
     def _vector_method(self, method: Method) -> "PaperMethod":
         from xlgen.phrases.paper import PaperMethod
@@ -159,6 +180,19 @@ class Translator:
 
     def _find_word_probabilities(self, word: str) -> dict[str, float]:
         return self._best.word_probabilities(word.rpartition("'")[2] or word, _LEAST_PROBABILITY)
+
+
+@lru_cache(2)
+def _reopen(name: bytes, contents: bytes) -> Translator:
+    """A worker opens each translator once, however many shards bring it, and so keeps the words that it has read."""
+    import pickle
+
+    model, source, terms, domain, signature = pickle.loads(contents)
+    translator = Translator(ModelFolder(model or BUNDLED, KIND), source, glossary=terms or None)
+    translator._best.domain = domain
+    if translator.signature != signature:
+        raise XlgenError(f"A worker has another model at {model or BUNDLED}. Give every machine the same one.")
+    return translator
 
 
 def _filter(result: Result, threshold: float) -> Result:

@@ -1,19 +1,19 @@
 """Translating a list of phrases into a phrase table or a glossary."""
 
-import json
 import logging
 import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import cached_property, partial
 from importlib.metadata import version
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
 
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from xlgen.errors import XlgenError
@@ -22,13 +22,17 @@ from xlgen.formats.glossaries import Term, printable
 from xlgen.formats.phrase_lists import read_phrases
 from xlgen.formats.streams import AnyPath, check_output, create_bytes, is_stream
 from xlgen.phrases.results import Method, Result
+from xlgen.phrases.translator import Translator as PhraseTranslator
 from xlgen.tables.interfaces import Translator
+from xlgen.tables.listing import RENDERERS, json_line
 from xlgen.tables.parts import Part, Parts
-from xlgen.tables.phrase_table import PhraseScorer
+from xlgen.tables.phrase_table import scorer_of
+from xlgen.tables.spreading import phrase_shards, spread
 from xlgen.tables.table_formats import TableFormat, choose_format
 
-PHRASES_PER_PART = 20_000
 DEEPL_THRESHOLD = 0.5
+
+_Fields = tuple[str, int | None, str]  # of a `Term`, which takes ten times as long to send to a worker
 
 logger = logging.getLogger("xlgen")
 
@@ -59,11 +63,13 @@ def export(
     threshold: float | None = None,
     method: Method = "best",
     explain: bool = False,
+    executor: Executor | None = None,
 ) -> ExportReport:
     """Translate `phrases`, or those of a file, and write them to `output`, whose suffix gives the default format.
 
     The threshold is 0 unless given, or 0.5 for `deepl`. Work is kept beside the output until it is whole, so the same
-    call after an interruption goes on where it stopped.
+    call after an interruption goes on where it stopped. It is done on `executor`; without one, a long list gets a
+    local process for each core.
     """
     format = choose_format(output, format)
     if threshold is None:
@@ -80,7 +86,7 @@ def export(
     with ExitStack() as stack:
         beside = Path(stack.enter_context(tempfile.TemporaryDirectory()), "table") if is_stream(output) else output
         parts = Parts(Path(beside).with_name(f".{Path(beside).name}.parts"))
-        _translate_parts(job, chain([first], terms), parts)
+        _translate_parts(job, chain([first], terms), parts, executor)
         report = ExportReport(format, threshold, parts.counts.pop("ok", 0), dict(sorted(parts.counts.items())))
         if not report.translated and format != "jsonl":
             parts.remove()
@@ -107,13 +113,21 @@ def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[
             yield term if text == term.text and not term.example else Term(text, term.count, printable(term.example))
 
 
-def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts) -> None:
+def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts, executor: Executor | None) -> None:
     settings = job.describe()
-    with tqdm(desc="Translating", unit=" phrases", disable=None, delay=1) as progress:
-        while batch := list(islice(terms, PHRASES_PER_PART)):
-            recipe = "\n".join([settings, *[f"{term.text}\t{term.count}\t{term.example}" for term in batch]])
-            parts.add(recipe, partial(job.make_part, batch))
-            progress.update(len(batch))
+
+    def unfinished() -> Iterator[list[_Fields]]:
+        for shard in phrase_shards((term.text, term.count, term.example) for term in terms):
+            if parts.expect("\n".join([settings, *["{}\t{}\t{}".format(*fields) for fields in shard]])):
+                yield shard
+
+    with (
+        tqdm(desc="Translating", unit=" phrases", disable=None, delay=1) as progress,
+        closing(spread(job.make_part, unfinished(), job.translator, executor)) as made,
+    ):
+        for body, counts in made:
+            parts.save(body, counts)
+            progress.update(counts.total())
     if parts.reused:
         logger.info(f"Resumed an earlier export, and reused {parts.reused:,} finished part(s).")
 
@@ -136,7 +150,13 @@ class _Job:
             return glossaries.csv_start(with_counts=first.count is not None)
         return glossaries.tbx_start(self.translator.source) if self.format == "tbx" else ""
 
-    def make_part(self, terms: list[Term]) -> Part:
+    def make_part(self, shard: list[_Fields]) -> Part:
+        # Threads change how a matrix product rounds, and every machine is to write the same bytes.
+        with threadpool_limits(1 if isinstance(self.translator, PhraseTranslator) else None, "blas"):
+            lines, counts = self._lines([Term(*fields) for fields in shard])
+        return b"".join(lines), counts
+
+    def _lines(self, terms: list[Term]) -> tuple[list[bytes], Counter[str]]:
         texts = [term.text for term in terms]
         results = list(
             self.translator.translate_many(
@@ -144,7 +164,8 @@ class _Job:
             )
         )
         if self.format == "moses":
-            return sorted(map(str.encode, self._scorer.lines(results))), Counter(result.status for result in results)
+            scored = scorer_of(self.translator, self.method).lines(results)
+            return sorted(map(str.encode, scored)), Counter(result.status for result in results)
         lines: list[bytes] = []
         counts: Counter[str] = Counter()
         for term, result in zip(terms, results, strict=True):
@@ -152,14 +173,11 @@ class _Job:
             counts["too long for DeepL" if result.translations and not lines[-1] else result.status] += 1
         return lines, counts
 
-    @cached_property
-    def _scorer(self) -> PhraseScorer:
-        return PhraseScorer(self.translator, self.method)
-
     def _entry(self, term: Term, result: Result) -> str:
         if self.format == "jsonl":
-            found = {} if term.count is None else {"count": term.count, "example": term.example}
-            return json.dumps(result.to_dict() | found, ensure_ascii=False) + "\n"
+            if term.count is None:
+                return RENDERERS["jsonl"](result)
+            return json_line(result.to_dict() | {"count": term.count, "example": term.example})
         choices = [(printable(translation.text), translation.confidence) for translation in result.translations]
         if not choices:
             return ""

@@ -1,5 +1,7 @@
 """Documents in, glossary out."""
 
+from concurrent.futures import Executor
+
 from xlgen.errors import XlgenError
 from xlgen.formats.documents import Paths, document_files
 from xlgen.formats.streams import AnyPath, check_output
@@ -23,15 +25,26 @@ def glossary(
     method: Method = "best",
     explain: bool = False,
     encoding: str | None = None,
+    executor: Executor | None = None,
 ) -> ExportReport:
     """Find the terms of documents, and export the first `limit`, each with its count and an example. CSV by default."""
     format = choose_format(output, format, default="csv")
     files = document_files(documents)
     check_output(output, files)
-    terms = find_terms(translator, files, min_count, encoding)[:limit]
+    terms = find_terms(translator, files, min_count, encoding, executor=executor)[:limit]
     if not terms:
         raise XlgenError(
             f"No {translator.source} term occurs {min_count} time(s) or more, so {output} was not written. "
             "Check --from, or lower --min-count."
         )
-    return export(translator, terms, output, format, top=top, threshold=threshold, method=method, explain=explain)
+    return export(
+        translator,
+        terms,
+        output,
+        format,
+        top=top,
+        threshold=threshold,
+        method=method,
+        explain=explain,
+        executor=executor,
+    )

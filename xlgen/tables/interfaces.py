@@ -1,13 +1,13 @@
 """What a table needs of a translator, whether of phrases or of single words."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Protocol
 
 from xlgen.evaluation.interfaces import Translates
 from xlgen.phrases.results import Method, Result
 
 
-class Translator(Translates, Protocol):
+class Translator(Translates, Hashable, Protocol):
     def translate_many(
         self,
         phrases: Iterable[str],

@@ -4,15 +4,17 @@ import hashlib
 import heapq
 import json
 import shutil
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from xlgen.formats.atomic import replacing
 
-Part = tuple[list[bytes], Counter[str]]
+Part = tuple[bytes, Counter[str]]
+
+_MERGED_AT_ONCE = 128  # some systems let a process open no more than 256 files
 
 
 class Parts:
@@ -23,33 +25,52 @@ class Parts:
         self.reused = 0
         self._folder = folder
         self._files: list[Path] = []
+        self._awaited: deque[Path] = deque()
 
-    def add(self, recipe: str, make: Callable[[], Part]) -> None:
-        """Append the part that `recipe` describes. `make` gives its lines and counts, unless an earlier run did."""
+    def expect(self, recipe: str) -> bool:
+        """Append the part that `recipe` describes. Whether it has yet to be made, which no earlier run did."""
         file = self._folder / hashlib.sha256(recipe.encode(errors="backslashreplace")).hexdigest()
-        if _is_whole(file):
-            self.reused += 1
-        else:
-            lines, counts = make()
-            body = b"".join(lines)
-            with replacing(file) as draft:
-                draft.write_bytes(json.dumps({"bytes": len(body), "counts": counts}).encode() + b"\n" + body)
-        with file.open("rb") as stream:
-            self.counts.update(json.loads(stream.readline())["counts"])
         self._files.append(file)
+        if (counts := _counts_if_whole(file)) is None:
+            self._awaited.append(file)
+            return True
+        self.reused += 1
+        self.counts.update(counts)
+        return False
+
+    def save(self, body: bytes, counts: Counter[str]) -> None:
+        """Keep the earliest part that is still awaited."""
+        with replacing(self._awaited.popleft()) as draft:
+            draft.write_bytes(json.dumps({"bytes": len(body), "counts": counts}).encode() + b"\n" + body)
+        self.counts.update(counts)
 
     def copy_to(self, output: BinaryIO, merge: bool) -> None:
         """Write all parts one after another, or `merge` them if each is sorted."""
-        with ExitStack() as stack:
-            if merge:
-                output.writelines(heapq.merge(*[stack.enter_context(_open_body(file)) for file in self._files]))
-                return
+        if merge:
+            self._merge(self._files, output, "run")
+            return
         for file in self._files:
             with _open_body(file) as stream:
                 shutil.copyfileobj(stream, output)
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _merge(self, files: Sequence[Path], output: BinaryIO, name: str) -> None:
+        """Too many files are first merged, group by group, into longer runs."""
+        if len(files) <= _MERGED_AT_ONCE:
+            with ExitStack() as stack:
+                output.writelines(heapq.merge(*[stack.enter_context(_open_body(file)) for file in files]))
+            return
+        groups = min(-(-len(files) // _MERGED_AT_ONCE), _MERGED_AT_ONCE)
+        runs = [self._folder / f"{name}.{group}" for group in range(groups)]
+        for group, run in enumerate(runs):
+            with run.open("wb") as stream:
+                stream.write(b"\n")  # in place of a part's first line
+                self._merge(files[group::groups], stream, run.name)
+        self._merge(runs, output, name)
+        for run in runs:
+            run.unlink()
 
 
 def _open_body(file: Path) -> BinaryIO:
@@ -58,9 +79,10 @@ def _open_body(file: Path) -> BinaryIO:
     return stream
 
 
-def _is_whole(file: Path) -> bool:
+def _counts_if_whole(file: Path) -> dict[str, int] | None:
     # A power cut can leave a renamed file short.
     with suppress(FileNotFoundError, ValueError), file.open("rb") as stream:
         first = stream.readline()
-        return json.loads(first)["bytes"] == file.stat().st_size - len(first)
-    return False
+        head = json.loads(first)
+        return head["counts"] if head["bytes"] == file.stat().st_size - len(first) else None
+    return None

@@ -51,6 +51,12 @@ class PhraseScorer:
             yield moses_line(source, translation.text, scores, links)
 
 
+@lru_cache(1)
+def scorer_of(translator: Translator, method: Method) -> PhraseScorer:
+    """One scorer for all the shards that a process is given, since it remembers the words."""
+    return PhraseScorer(translator, method)
+
+
 def _source_probability(source: str, back: Result, lexical: float) -> float:
     """p(s|t). A source that is not among the back-translations gets its lexical share of what they leave over."""
     wanted, left_over = source.casefold(), 1.0

@@ -1,14 +1,24 @@
 """What a model knows of the words of a text, looked up once each."""
 
-from functools import cache
+from functools import lru_cache
 
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import Sense
-from xlgen.languages.tags import PLURAL_CELLS, VERB
+from xlgen.languages.stop_words import StopWords
+from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS, VERB
 from xlgen.phrases.model import Language
+from xlgen.phrases.translator import Translator
 
 RAREST_FREQUENCY = 1e-7
+_CACHED_WORDS = 1 << 18
+_POS = {"N": NOUN, "A": ADJ}
+
+
+@lru_cache(1)
+def words_of(translator: Translator) -> "Words":
+    """One for all the blocks that a process is given."""
+    return Words(translator.source_language)
 
 
 class Words:
@@ -19,7 +29,23 @@ class Words:
         self._lexicon = language.lexicon
         self._rows = {spelling: row for row, spelling in enumerate(self._lexicon.spellings)}
         self.analogy = Analogy(dict(self._lexicon.analogy.table))
-        self.lexemes, self.lemma, self.frequency = cache(self._lexemes), cache(self._lemma), cache(self._frequency)
+        self.stop_words = StopWords(language.code)
+        cached = lru_cache(_CACHED_WORDS)
+        self.lexemes, self.lemma, self.frequency = cached(self._lexemes), cached(self._lemma), cached(self._frequency)
+
+    def lemmas(self, words: str, letters: str) -> str:
+        """What the forms of one noun phrase share: its lemmas, with no determiner."""
+        return " ".join(
+            [
+                self.lemma(word, _POS[letter])[0]
+                if letter in _POS
+                else self.grammar.genitive
+                if letter == "L"
+                else word
+                for word, letter in zip(words.split(" "), letters, strict=True)
+                if letter != "D"
+            ]
+        )
 
     def _senses(self, word: str) -> list[tuple[int, Sense]]:
         senses = self._lexicon.senses(self._rows[word]) if word in self._rows else []
