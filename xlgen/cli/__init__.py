@@ -34,6 +34,8 @@ def main() -> None:
         sys.exit(f"xlgen: {error}")
     except OSError as error:
         sys.exit(f"xlgen: {error.filename}: {error.strerror}" if error.filename else f"xlgen: {error}")
+    finally:
+        gc.freeze()  # or else the interpreter searches all objects for cycles on its way out
 
 
 def _build_app(names: list[str]) -> typer.Typer:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
 DEEPL_MAX_TERM_BYTES = 1024
 DEEPL_MAX_FILE_BYTES = 10 * 1024 * 1024
@@ -61,10 +60,18 @@ def deepl_row(term: Term, choices: Choices) -> str:
     return "\t".join(pair) + "\n" if all(len(text.encode()) <= DEEPL_MAX_TERM_BYTES for text in pair) else ""
 
 
+def _escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _attribute(text: str) -> str:
+    return _escape(text).replace('"', "&quot;")
+
+
 def tbx_start(source_language: str) -> str:
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
-        f'<martif type="TBX" xml:lang="{escape(source_language)}">\n'
+        f'<martif type="TBX" xml:lang="{_attribute(source_language)}">\n'
         "<martifHeader><fileDesc><sourceDesc><p>Machine translated by xlgen</p></sourceDesc></fileDesc>"
         "</martifHeader>\n<text><body>\n"
     )
@@ -75,14 +82,14 @@ def tbx_entry(term: Term, choices: Choices, languages: tuple[str, str]) -> str:
     found = (
         ""
         if term.count is None
-        else f'<descrip type="context">{escape(term.example, False)}</descrip><note>count {term.count}</note>'
+        else f'<descrip type="context">{_escape(term.example)}</descrip><note>count {term.count}</note>'
     )
     targets = "".join(
-        f"<tig><term>{escape(text, False)}</term><note>confidence {confidence:.3f}</note></tig>"
+        f"<tig><term>{_escape(text)}</term><note>confidence {confidence:.3f}</note></tig>"
         for text, confidence in choices
     )
     return (
-        f'<termEntry>\n <langSet xml:lang="{escape(languages[0])}">'
-        f"<tig><term>{escape(term.text, False)}</term>{found}</tig></langSet>\n"
-        f' <langSet xml:lang="{escape(languages[1])}">{targets}</langSet>\n</termEntry>\n'
+        f'<termEntry>\n <langSet xml:lang="{_attribute(languages[0])}">'
+        f"<tig><term>{_escape(term.text)}</term>{found}</tig></langSet>\n"
+        f' <langSet xml:lang="{_attribute(languages[1])}">{targets}</langSet>\n</termEntry>\n'
     )

@@ -47,7 +47,7 @@ class BestParaphraser:
         scores = np.full(len(slot.entries), weights["bias"])
         for feature, values in slot.features.items():
             scores += weights.get(feature, 0) * values
-        order = np.argsort(-scores, kind="stable")
+        order = np.argsort(-scores)
         odds = np.exp(scores[order].clip(-60, 60))
         return slot.entries[order], odds / (1 + odds.sum())
 
@@ -125,5 +125,5 @@ class BestParaphraser:
 
     def _check_known(self, term: Term) -> None:
         has_vector = self.evidence.language.vectors(np.array([term.entry])).any()
-        if not has_vector and not self.evidence.relatives.by_translation(term.entry).any():
+        if not has_vector and not self.evidence.relatives.by_translation(term.entry).values.any():
             raise Refusal("unknown-word", f"{term.form!r} is too rare for the model to know what it means")

@@ -11,13 +11,14 @@ from xlgen.languages.affixes import Derivation
 from xlgen.languages.lexicon import IS_TERM, PLACEHOLDERS
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, PREPOSITION
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.phrases.model import Direction
+from xlgen.phrases.model import VECTOR_SCALE, Direction
 from xlgen.phrases.paraphrase.relatives import Relatives
 from xlgen.phrases.paraphrase.source import Source, Term
 
 Features = dict[str, np.ndarray | float]
 ADJECTIVE_LINKS = np.array([ADJECTIVE_BEFORE, ADJECTIVE_AFTER])
 _COSINE_SCALE = 10  # so that all features have a like spread
+_BLOCK_ROWS = 512
 
 
 class Slot(NamedTuple):
@@ -29,30 +30,38 @@ class Slot(NamedTuple):
 
 class _Pool(NamedTuple):
     entries: np.ndarray
-    vectors: np.ndarray
+    vectors: np.ndarray  # in int8, as stored
     log_counts: np.ndarray
+
+    def dot(self, vector: np.ndarray) -> np.ndarray:
+        """By blocks that fit the cache, since finding memory for all rows as floats would slow a cold start."""
+        scaled = vector * np.float32(1 / VECTOR_SCALE)
+        starts = range(0, max(len(self.vectors), 1), _BLOCK_ROWS)
+        return np.concatenate([self.vectors[at : at + _BLOCK_ROWS].astype(np.float32) @ scaled for at in starts])
 
 
 class Evidence:
     def __init__(self, direction: Direction) -> None:
         self.language, self.relatives = direction.source, Relatives(direction)
         self._selection, self._usage = direction.selection, direction.source.usage
-        self._vector_count = len(direction.arrays[f"{direction.source.code}.vectors"]) - 1
+        self._stored_vectors = direction.arrays[f"{direction.source.code}.vectors"]
         self._pool = cache(self._find_pool)
 
     def noun(self, source: Source, adjective: Term) -> Slot:
         """AN to N: a noun that is close to both words."""
         pool, noun = self._pool(NOUN), source.noun
-        to_adjective, to_noun = (pool.vectors @ self._vector(term.entry) for term in (adjective, noun))
+        to_adjective, to_noun = (pool.dot(self._vector(term.entry)) for term in (adjective, noun))
         words = (adjective.form, noun.form) if adjective.position < noun.position else (noun.form, adjective.form)
         term = self.relatives.entries(" ".join(words))[:1]
         features: Features = {
             "adjective cosine": _COSINE_SCALE * to_adjective,
             "noun cosine": _COSINE_SCALE * to_noun,
             "lesser cosine": _COSINE_SCALE * np.minimum(to_adjective, to_noun),
-            "selection": pool.vectors @ self._selects(adjective.entry, of_modifier=False),
+            "selection": pool.dot(self._selects(adjective.entry, of_modifier=False)),
             "pair count": np.log1p(self._pair_counts(pool.entries, np.array([adjective.entry]))),
-            "term translations": sum(self.relatives.by_translation(entry).max(axis=0)[pool.entries] for entry in term),
+            "term translations": sum(
+                self.relatives.by_translation(entry).over(pool.entries).max(axis=0) for entry in term
+            ),
             **self._frequency(pool),
             **self._kinship("adjective", adjective.form, adjective.entry, pool),
             **self._kinship("noun", self.lemma(noun.entry), noun.entry, pool),
@@ -65,7 +74,7 @@ class Evidence:
         rates = self._usage.rate(pool.entries[:, None], ADJECTIVE_LINKS, as_head=True).sum(axis=1)
         features = self._part_of(source, pool, 1) | {
             "takes adjectives": np.log(rates),
-            "compound": self.relatives.ending_of(self.lemma(noun.entry))[pool.entries],
+            "compound": self.relatives.ending_of(self.lemma(noun.entry)).over(pool.entries)[0],
         }
         return _without(Slot(pool.entries, features), noun.entry)
 
@@ -75,21 +84,24 @@ class Evidence:
         rates = self._usage.rate(pool.entries[:, None], ADJECTIVE_LINKS, as_head=False).sum(axis=1)
         features = self._part_of(source, pool, 0) | {
             "modifies nouns": np.log(rates),
-            "selection": pool.vectors @ self._selects(noun.entry, of_modifier=True),
+            "selection": pool.dot(self._selects(noun.entry, of_modifier=True)),
             "pair count": np.log1p(self._pair_counts(np.array([noun.entry]), pool.entries)),
         }
         return Slot(pool.entries, features)
 
     def pair(self, source: Source, adjectives: np.ndarray, heads: np.ndarray) -> Features:
         """N to AN: whether the words go together, and add up to the noun. Shapes: (n,) twice."""
-        modifiers, nouns = self.language.vectors(adjectives), self.language.vectors(heads)
-        sums, counts = modifiers + nouns, self._pair_counts(heads, adjectives)
+        # A few distinct words make all the pairs, so products are taken between those.
+        (modifiers, rows), (nouns, columns) = (self._distinct_vectors(entries) for entries in (adjectives, heads))
+        mutual, counts = (modifiers @ nouns.T)[rows, columns], self._pair_counts(heads, adjectives)
+        lengths = np.sqrt((modifiers**2).sum(axis=1)[rows] + 2 * mutual + (nouns**2).sum(axis=1)[columns])
+        vector = self._vector(source.noun.entry)
         terms = self.relatives.synonymous_terms(source.noun.entry)
-        roles = np.full(len(heads), role(False, True))
+        roles = np.full(len(nouns), role(False, True))
         return {
-            "sum cosine": _COSINE_SCALE * sums @ self._vector(source.noun.entry) / np.linalg.norm(sums, axis=1),
-            "mutual cosine": _COSINE_SCALE * (modifiers * nouns).sum(axis=1),
-            "selection": (self._selection(nouns, roles, self.language.dimensions) * modifiers).sum(axis=1),
+            "sum cosine": _COSINE_SCALE * ((modifiers @ vector)[rows] + (nouns @ vector)[columns]) / lengths,
+            "mutual cosine": _COSINE_SCALE * mutual,
+            "selection": (modifiers @ self._selection(nouns, roles, self.language.dimensions).T)[rows, columns],
             "pair count": np.log1p(counts),
             "is seen": counts > 0,
             "adjective count": log_counts(self.language.lexicon.counts[adjectives]),
@@ -102,9 +114,7 @@ class Evidence:
         pool, lexicon = self._pool(NOUN), self.language.lexicon
         stems = self.relatives.entries(derivation.stem) if derivation.stem != adjective.form else []
         base = stems[0] if stems and derivation.preposition else adjective.entry
-        to_adjective, to_base, to_noun = (
-            pool.vectors @ self._vector(e) for e in (adjective.entry, base, source.noun.entry)
-        )
+        to_adjective, to_base, to_noun = (pool.dot(self._vector(e)) for e in (adjective.entry, base, source.noun.entry))
         rate = self._usage.rate(np.array([adjective.entry]), ADJECTIVE_LINKS, as_head=False).sum()
         features: Features = {
             "adjective cosine": _COSINE_SCALE * to_adjective,
@@ -148,7 +158,7 @@ class Evidence:
 
     def _part_of(self, source: Source, pool: _Pool, leaf: int) -> Features:
         entry = source.noun.entry
-        cosines, in_terms = pool.vectors @ self._vector(entry), np.zeros(len(self.language.lexicon), np.float32)
+        cosines, in_terms = pool.dot(self._vector(entry)), np.zeros(len(self.language.lexicon), np.float32)
         for pair, strength in self.relatives.synonymous_terms(entry).items():
             in_terms[pair[leaf]] = max(in_terms[pair[leaf]], strength)
         return {
@@ -161,7 +171,10 @@ class Evidence:
         }
 
     def _kinship(self, name: str, word: str, entry: int, pool: _Pool) -> Features:
-        rows = np.vstack([self.relatives.by_stem(word), self.relatives.by_translation(entry)])[:, pool.entries]
+        rows = [
+            *self.relatives.by_stem(word).over(pool.entries),
+            *self.relatives.by_translation(entry).over(pool.entries),
+        ]
         kinds = ("stem", "contains it", "starts it", "linked translations", "listed translations")
         return {f"{name} {kind}": row for kind, row in zip(kinds, rows, strict=True)}
 
@@ -186,16 +199,20 @@ class Evidence:
     def _vector(self, entry: int) -> np.ndarray:
         return self.language.vectors(np.array([entry]))[0]
 
+    def _distinct_vectors(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The vectors of the distinct entries, and the row of each entry among them."""
+        distinct, rows = np.unique(entries, return_inverse=True)
+        return self.language.vectors(distinct), rows
+
     def lemma(self, entry: int) -> str:
         return next(filter(None, self.language.lexicon.forms(entry))).lower()
 
     def _find_pool(self, pos: int) -> _Pool:
         """The single words that have a vector."""
-        lexicon, entries = self.language.lexicon, np.arange(len(PLACEHOLDERS), self._vector_count)
+        lexicon, entries = self.language.lexicon, np.arange(len(PLACEHOLDERS), len(self._stored_vectors) - 1)
         entries = entries[(lexicon.pos[entries] == pos) & (lexicon.traits[entries] & IS_TERM == 0)]
-        vectors = self.language.vectors(entries)
-        kept = vectors.any(axis=1)
-        return _Pool(entries[kept], vectors[kept], log_counts(lexicon.counts[entries[kept]]))
+        entries = entries[self.language.has_vector(entries)]
+        return _Pool(entries, self._stored_vectors.take(entries, axis=0), log_counts(lexicon.counts[entries]))
 
 
 def _without(slot: Slot, entry: int) -> Slot:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
@@ -13,14 +13,16 @@ from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.phrases.model import BUNDLED, KIND, Direction
 from xlgen.phrases.paraphrase.best import BestParaphraser, Weights
 from xlgen.phrases.paraphrase.evidence import Evidence
-from xlgen.phrases.paraphrase.own_space import own_space
-from xlgen.phrases.paraphrase.paper import PaperParaphraser
 from xlgen.phrases.paraphrase.results import Into, Method, Paraphrase, Structure
 from xlgen.phrases.paraphrase.source import Source, SourceReader
-from xlgen.phrases.paraphrase.space import PhraseSpace
 from xlgen.phrases.results import Result
-from xlgen.phrases.translator import MAX_TOP
 from xlgen.phrases.words import Refusal
+
+if TYPE_CHECKING:  # The default method starts sooner without these.
+    from xlgen.phrases.paraphrase.paper import PaperParaphraser
+    from xlgen.phrases.paraphrase.space import PhraseSpace
+
+MAX_TOP = 100
 
 
 def load_paraphraser(model: AnyPath | None = None, language: str | None = None) -> "Paraphraser":
@@ -48,8 +50,11 @@ class Paraphraser:
         self.best = BestParaphraser(Evidence(self._direction), self.reader, weights)
 
     @cached_property
-    def space(self) -> PhraseSpace:
+    def space(self) -> "PhraseSpace":
         """Composes, and generates from a vector, over any tree."""
+        from xlgen.phrases.paraphrase.own_space import own_space
+        from xlgen.phrases.paraphrase.space import PhraseSpace
+
         after, before = self._direction.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
         return PhraseSpace(own_space(self._direction.arrays, self.language), self.language, bool(after > before))
 
@@ -79,11 +84,17 @@ class Paraphraser:
                 raise XlgenError(f"There is no {name} {value!r}. Choose from: {', '.join(choices)}.")
         if top not in range(1, MAX_TOP + 1) or not 0 <= (threshold or 0) <= 1:
             raise XlgenError(f"Ask for 1 to {MAX_TOP} paraphrases, with a threshold from 0 to 1.")
-        engine = self.best if method == "best" else PaperParaphraser(self.space)
+        engine = self.best if method == "best" else self._paper
         return (self._answer(phrase, engine, into, top, threshold) for phrase in phrases)
 
+    @cached_property
+    def _paper(self) -> "PaperParaphraser":
+        from xlgen.phrases.paraphrase.paper import PaperParaphraser
+
+        return PaperParaphraser(self.space)
+
     def _answer(
-        self, phrase: str, engine: BestParaphraser | PaperParaphraser, into: Into, top: int, threshold: float | None
+        self, phrase: str, engine: "BestParaphraser | PaperParaphraser", into: Into, top: int, threshold: float | None
     ) -> Result:
         try:
             source = self.reader.read(phrase)
