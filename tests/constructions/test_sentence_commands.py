@@ -42,3 +42,18 @@ def test_grammar_prints_patterns_and_writes_a_pcfg(cli, toy, toy_folder, tmp_pat
     done = cli("sentences", "grammar", toy_folder / "train.en", "--learners", 2, "--output", tmp_path / "toy.pcfg")
     assert "uses, as in" in done.stdout and " = {" in done.stdout
     PCFG.fromstring((tmp_path / "toy.pcfg").read_text(encoding="utf-8")).check_coverage(["the", "hen"])
+
+
+def test_a_cluster_learns_the_same_grammar_despite_a_lost_worker(cli, toy_folder, dask_cluster):
+    command = ("sentences", "grammar", toy_folder / "train.en", "--learners", 3)
+    with dask_cluster.killing_a_worker():
+        assert cli(*command, "--scheduler", dask_cluster.address).stdout == cli(*command).stdout
+
+
+def test_a_cluster_trains_the_same_model(cli, toy_folder, toy_model, tmp_path, dask_cluster):
+    text = ("--source", toy_folder / "train.en", "--target", toy_folder / "train.he")
+    cli("sentences", "train", *text, "--output", tmp_path / "m", "--scheduler", dask_cluster.address)
+    local, remote = (
+        {file.name: file.read_bytes() for file in model.iterdir()} for model in (toy_model, tmp_path / "m")
+    )
+    assert remote == local

@@ -2,13 +2,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from xlgen.corpus import text as text_module
 from xlgen.corpus.text import number_tokens, read_text
+from xlgen.corpus.units import find_units
 from xlgen.corpus.word_links import link_words
 from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
 from xlgen.languages.tags import ADJ, NOUN, TAGS, VERB
+from xlgen.languages.tokens import tokenise
 from xlgen.training.resources import load_resources
 from xlgen.training.stages import annotate
 
@@ -85,6 +89,29 @@ def test_shards_and_executors_do_not_change_the_tokens(monkeypatch):
         sharded = number_tokens([lines], executor)
     assert sharded.tokens == whole.tokens
     assert np.array_equal(sharded.ids, whole.ids)
+
+
+@given(st.lists(st.text("ab1 \t\u00a0\u00ad\u0301\x00\x1f´'.,-ﬁ¨", max_size=12), max_size=5))
+def test_a_text_has_the_tokens_of_its_lines(lines):
+    text = number_tokens([lines])
+    assert [text.tokens[row] for row in text.ids] == [token for line in lines for token in (*tokenise(line), "")]
+
+
+def test_stretches_do_not_change_the_tags_or_the_units(monkeypatch, languages):
+    lines = ["La vecchia porta la sbarra.", "La qualità dell'acqua potabile.", "Il fine e la fine del libro nuovo", ""]
+
+    def arrays():
+        corpus = annotated(lines * 12, languages["it"])
+        units = find_units(corpus, languages["it"].grammar, 2, 100, 100)
+        tokens = corpus.tags, corpus.lemmas.entries, corpus.lemmas.cells, *vars(corpus.attachments).values()
+        phrases = (array for found in units.phrases.values() for array in vars(found).values())
+        return len(corpus.text.stretches), [array.tolist() for array in (*tokens, units.stream, *phrases)]
+
+    whole = arrays()
+    monkeypatch.setattr(text_module, "_STRETCH_TOKENS", 5)
+    cut = arrays()
+    assert (whole[0], cut[0]) == (1, 37)
+    assert all(whole[1]) and cut[1] == whole[1]
 
 
 def test_words_link_across_word_order(languages):

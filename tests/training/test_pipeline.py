@@ -1,9 +1,13 @@
 import logging
 import random
+import re
 
 import pytest
 
 import xlgen
+from xlgen.corpus import text
+from xlgen.corpus.executors import open_executor
+from xlgen.spaces import count
 from xlgen.training import stages
 
 NOUNS = {
@@ -46,7 +50,9 @@ def write_project(folder, kind="corpus", settings="", unlisted=()):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, cli):
     folder = tmp_path_factory.mktemp("project")
-    assert "en vectors: 100%" in cli("train", write_project(folder), "--output", folder / "model").stderr
+    notices = cli("train", write_project(folder), "--output", folder / "model").stderr
+    assert "en vectors: 100%" in notices
+    assert re.search(r"in [\d.]+ s, of which gensim's training took [\d.]+ s\.\n$", notices)
     return folder
 
 
@@ -80,6 +86,31 @@ def test_a_run_resumes_after_an_interruption(project, tmp_path, monkeypatch, cap
     assert (best.text, best.evidence["spelling"]) == ("castello famoso", 0)
 
 
+def test_the_model_does_not_depend_on_the_workers(tmp_path, monkeypatch, caplog, dask_cluster):
+    config = write_project(tmp_path, "parallel", 'space = "count"\nalignment = ["matrix", "orthogonal"]')
+    monkeypatch.setattr(text, "_SHARD_SIZE", 10_000)
+    monkeypatch.setattr(text, "_STRETCH_TOKENS", 4000)
+    monkeypatch.setattr(count, "SHARD_TOKENS", 4000)
+
+    def build(name, **where):
+        with open_executor(**where) as executor:
+            model = xlgen.train(config, tmp_path / name, executor=executor)
+        return {file.name: file.read_bytes() for file in model.iterdir()}
+
+    with caplog.at_level(logging.INFO, "xlgen"):
+        local = build("local", workers=1)
+    assert "alignment: orthogonal" in caplog.text  # a notice from a worker
+    with dask_cluster.killing_a_worker():
+        assert build("cluster", scheduler=dask_cluster.address) == local
+    assert xlgen.load(tmp_path / "cluster").translate("dirty houses").best.text == "case sporche"
+
+
+def test_a_fault_found_in_a_worker_stops_the_command(tmp_path, cli):
+    config = write_project(tmp_path, "parallel")
+    (tmp_path / "text.it").write_text("Ecco il cane nero.\n" * 7)
+    assert "1,500 lines and text.it has 7" in cli("train", config, "--output", tmp_path / "model", fails=True).stderr
+
+
 def test_parallel_text_teaches_what_the_dictionary_lacks(tmp_path):
     config = write_project(tmp_path, "parallel", 'references = "dev.tsv"', unlisted={"apple"})
     (tmp_path / "dev.tsv").write_text("red wine\tvino rosso\nblack door\tporta nera\nempty road\tstrada vuota\n")
@@ -105,10 +136,3 @@ def test_a_wrong_config_is_refused_before_any_work(tmp_path, settings, message):
 def test_too_small_a_dictionary_is_refused(tmp_path):
     with pytest.raises(xlgen.XlgenError, match="has 6 pairs"):
         xlgen.train(write_project(tmp_path, unlisted=NOUNS), tmp_path / "model")
-
-
-def test_parallel_files_of_unequal_length_are_refused(tmp_path):
-    config = write_project(tmp_path, "parallel")
-    (tmp_path / "text.it").write_text("Ecco il cane nero.\n" * 7)
-    with pytest.raises(xlgen.XlgenError, match=r"1,500 lines and text\.it has 7"):
-        xlgen.train(config, tmp_path / "model")

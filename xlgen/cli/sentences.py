@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import xlgen
-from xlgen.cli.options import Encoding, language_code
+from xlgen.cli.options import Encoding, Scheduler, language_code
 from xlgen.cli.printing import print_lines
 from xlgen.errors import XlgenError
 from xlgen.tables.listing import json_line
@@ -46,17 +46,20 @@ def grammar(
     guard: Annotated[bool, Option(help="Keep in a class only members whose sentences are alike.")] = True,
     generate: Annotated[int, Option(metavar="N", min=0, help="Print N generated sentences instead.")] = 0,
     encoding: Encoding = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Print the patterns and equivalence classes that ADIOS finds in a corpus."""
+    from xlgen.corpus.executors import open_executor
     from xlgen.formats.parallel import read_sentences
     from xlgen.formats.streams import check_output
 
     if output:
         check_output(output, [corpus])
     lines = read_sentences(corpus, encoding)
-    cohort = xlgen.learn_grammar(
-        lines, learners, eta=eta, alpha=alpha, width=width, omega=omega, mode=mode, guard=guard
-    )
+    with open_executor(scheduler) as executor:
+        cohort = xlgen.learn_grammar(
+            lines, learners, executor, eta=eta, alpha=alpha, width=width, omega=omega, mode=mode, guard=guard
+        )
     _log.info(f"Found {len(cohort.grammar.patterns):,} patterns and {len(cohort.grammar.classes):,} classes.")
     if output:
         cohort.write_pcfg(output)
@@ -76,8 +79,10 @@ def train(
     learners: Annotated[int, Option(metavar="N", min=0, max=50, help="ADIOS learners for each language.")] = 2,
     relax: Annotated[bool, Option("--relax", help="Smooth the distance spectra, for sparse text.")] = False,
     encoding: Encoding = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Learn a translator from sentence pairs."""
+    from xlgen.corpus.executors import open_executor
     from xlgen.formats.dictionary import read_dictionary
     from xlgen.formats.model_folder import check_replaceable
     from xlgen.formats.parallel import read_parallel, read_sentences
@@ -91,7 +96,8 @@ def train(
         text = read_parallel(source, target, encoding)
     dev = read_parallel(dev_source, dev_target, encoding) if dev_source and dev_target else None
     entries = read_dictionary(dictionary, encoding) if dictionary else []
-    translator = xlgen.train_sentences(*text, dev, entries, window, learners, relax=relax)
+    with open_executor(scheduler) as executor:
+        translator = xlgen.train_sentences(*text, dev, entries, window, learners, relax=relax, executor=executor)
     translator.save(output)
     report = translator.report
     _log.info(f"Wrote {report['rules']:,} rules to {output}.")

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from xlgen.constructions.adios.grammar import Grammar, merge
-from xlgen.constructions.adios.learner import AdiosSettings, learn_grammars
+from xlgen.constructions.adios.learner import AdiosSettings, learn_cohorts
 from xlgen.constructions.adios.parser import Parser
 from xlgen.constructions.bitext import Bitext, Lines
 from xlgen.constructions.decoding.confidence import DEFAULT_CALIBRATION, calibrate
@@ -87,10 +87,12 @@ class _Learner:
         self._bitext = bitext
         sources, targets = zip(*bitext.pairs, strict=True)
         chances = align_words(sources, targets)
-        cohorts = []
-        for sentences, language in ((sources, bitext.source), (targets, bitext.target)):
-            text, words = [sentences[pair] for pair in bitext.order], len(language.vocabulary)
-            cohorts.append(learn_grammars(text, words, AdiosSettings(), learners, executor) or [Grammar(words)])
+        texts = [
+            ([sentences[pair] for pair in bitext.order], len(language.vocabulary))
+            for sentences, language in ((sources, bitext.source), (targets, bitext.target))
+        ]
+        learned = learn_cohorts(texts, AdiosSettings(), learners, executor)
+        cohorts = [grammars or [Grammar(words)] for grammars, (_, words) in zip(learned, texts, strict=True)]
         # One learner's parse is enough to tell the decoder where patterns start and stop.
         self._parser, self._target_grammars = Parser(cohorts[0][0]), cohorts[1][:learners]
         seeds = induce_dictionary(sources, targets, chances) | bitext.seeds

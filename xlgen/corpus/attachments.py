@@ -1,11 +1,14 @@
 """Which noun each adjective or noun of a tagged text modifies, where adjacency leaves little doubt."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numba import njit
 
 from xlgen.corpus.lemmas import Lemmatised
+from xlgen.corpus.stretches import map_text
 from xlgen.corpus.text import Text
 from xlgen.languages.grammar import DEFINITE, Grammar
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, prepositional
@@ -21,11 +24,13 @@ class Attachments:
 
     def edges(self) -> tuple[np.ndarray, np.ndarray]:
         """The positions of heads and of their modifiers."""
-        modifiers = np.flatnonzero(self.offsets)
+        modifiers = np.flatnonzero(self.offsets != 0)
         return modifiers + self.offsets[modifiers], modifiers
 
 
-def attach(text: Text, tags: np.ndarray, lemmas: Lemmatised, grammar: Grammar) -> Attachments:
+def attach(
+    text: Text, tags: np.ndarray, lemmas: Lemmatised, grammar: Grammar, executor: Executor | None = None
+) -> Attachments:
     opens = np.zeros(len(text.words), np.uint8)  # the link that a preposition opens
     definite = np.zeros(len(text.words), np.bool_)
     for row, word in enumerate(text.words):
@@ -33,13 +38,37 @@ def attach(text: Text, tags: np.ndarray, lemmas: Lemmatised, grammar: Grammar) -
             definite[row] = marker.article == DEFINITE
             if marker.preposition:
                 opens[row] = prepositional(grammar.prepositions.index(marker.preposition), bool(definite[row]))
-    is_noun = (tags == NOUN) | (tags == PROPN)
-    after, before = ((tags == ADJ) & np.roll(is_noun, shift) for shift in (1, -1))
-    adjectives_follow = 4 * after.sum() > before.sum()
-    arrays = (text.ids, tags, is_noun, lemmas.cells, opens, definite)
-    offsets, links = _attach(*arrays, grammar.compounds_precede, adjectives_follow)
-    offsets[(lemmas.entries < 0) | (lemmas.entries[np.arange(len(tags), dtype=np.int32) + offsets] < 0)] = 0
+    after, before = sum((_adjective_sides(tags[span]) for span, _ in text.stretches), np.zeros(2, np.int64))
+    work = partial(_attach_stretch, grammar.compounds_precede, bool(4 * after > before))
+    offsets, links = np.empty(len(tags), np.int8), np.empty(len(tags), np.uint8)
+    for (span, _), found in map_text(work, text, executor, (tags, lemmas.entries, lemmas.cells), (opens, definite)):
+        offsets[span], links[span] = found
     return Attachments(offsets, links)
+
+
+def _is_noun(tags: np.ndarray) -> np.ndarray:
+    return (tags == NOUN) | (tags == PROPN)
+
+
+def _adjective_sides(tags: np.ndarray) -> np.ndarray:
+    """How many adjectives stand just after a noun, and how many just before one."""
+    return np.array([np.count_nonzero((tags == ADJ) & np.roll(_is_noun(tags), shift)) for shift in (1, -1)])
+
+
+def _attach_stretch(
+    compounds_precede: bool,
+    adjectives_follow: bool,
+    ids: np.ndarray,
+    tags: np.ndarray,
+    entries: np.ndarray,
+    cells: np.ndarray,
+    opens: np.ndarray,
+    definite: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    offsets, links = _attach(ids, tags, _is_noun(tags), cells, opens, definite, compounds_precede, adjectives_follow)
+    heads, modifiers = Attachments(offsets, links).edges()
+    offsets[modifiers[(entries[heads] < 0) | (entries[modifiers] < 0)]] = 0
+    return offsets, links
 
 
 @njit(cache=True, nogil=True)

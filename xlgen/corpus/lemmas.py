@@ -2,10 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import cache, partial, reduce
+from operator import or_
 
 import numpy as np
 
+from xlgen.corpus.stretches import count_rows, map_text, sum_rows
 from xlgen.corpus.text import Text
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
@@ -35,37 +39,78 @@ def lemmatise(
     listed: Sequence[Lexeme],
     analogy: Analogy,
     is_word: Callable[[str], object],
+    executor: Executor | None = None,
 ) -> Lemmatised:
-    pos = np.where(tags == PART, ADJ, tags)
-    keys = text.ids * np.int32(_OPEN_TAGS) + np.minimum(pos, PART)  # the column of PART is left for all other tags
-    counts = np.bincount(keys, minlength=len(text.tokens) * _OPEN_TAGS).reshape(-1, _OPEN_TAGS)
-    seen: Counter[tuple[str, int]] = Counter()
-    for row, tag in zip(*np.nonzero(counts[:, :PART]), strict=True):
-        seen[text.words[row], int(tag)] += int(counts[row, tag])
+    counts = sum_rows(map_text(_count_tags, text, executor, [tags]), text, _OPEN_TAGS)[:, :PART]
+    seen, spell = _by_word(text, counts), cache(partial(spellings_of, grammar=grammar))
     lexemes = [PLACEHOLDERS[NAME], *_merge_participles(listed)]
-    lexemes += _discover(seen, _readings(lexemes, grammar), analogy, is_word)
-    demanded = _demanded_cells(text, tags, grammar, _readings(lexemes, grammar))
-    lexemes = _correct_genders(lexemes, _gender_votes(text, pos, demanded))
+    readings = _readings(lexemes, spell)
+    discovered = _discover(seen, readings, analogy, is_word)
+    _add_readings(readings, discovered, len(lexemes), spell)
+    demands = _demands(text, grammar, readings)
+    votes = sum_rows(map_text(_count_demands, text, executor, [tags], demands), text, len(CELLS))
+    lexemes = _correct_genders(lexemes + discovered, _by_word(text, votes))
 
-    readings = _readings(lexemes, grammar)
+    tables = _best_readings(text, counts, lexemes, _readings(lexemes, spell), seen)
+    entries, cells = np.empty(len(tags), np.int32), np.empty(len(tags), np.uint8)
+    for (span, _), found in map_text(_read_tokens, text, executor, [tags], (*demands, *tables)):
+        entries[span], cells[span] = found
+    return Lemmatised(lexemes, entries, cells)
+
+
+def _columns(tags: np.ndarray) -> np.ndarray:
+    """A participle counts as an adjective, which leaves the column of PART for all the closed tags."""
+    return np.where(tags == PART, ADJ, np.minimum(tags, PART))
+
+
+def _count_tags(ids: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    return count_rows(ids, _columns(tags), _OPEN_TAGS)
+
+
+def _by_word(text: Text, counts: np.ndarray) -> Counter[tuple[str, int]]:
+    """Counts by token and column, pooled over letter case."""
+    pooled: dict[tuple[str, int], int] = defaultdict(int)
+    rows, columns = np.nonzero(counts)
+    for row, column, count in zip(rows.tolist(), columns.tolist(), counts[rows, columns].tolist(), strict=True):
+        pooled[text.words[row], column] += count
+    return Counter(pooled)
+
+
+def _best_readings(
+    text: Text, counts: np.ndarray, lexemes: Sequence[Lexeme], readings: Readings, seen: Counter[tuple[str, int]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The entries and cells of the best reading, and of the best in the other gender. Shapes: (tokens, tags, 2)."""
     support = _support(lexemes, readings, seen)
-    entries = np.full((2, counts.size), -1, np.int32)  # the best reading, and the best in the other gender
+    entries = np.full((len(counts), _OPEN_TAGS, 2), -1, np.int32)
     cells = np.zeros(entries.shape, np.uint8)
-    for row, tag in zip(*np.nonzero(counts[:, :PART]), strict=True):
-        is_lower = text.spellings[row].islower()
-        options = sorted(
-            readings.get((text.words[row], tag), ()),
-            key=lambda option: (lexemes[option[0]].lemma.islower() != is_lower, -support[option[0]]),
-        )
-        others = [option for option in options if tag == NOUN and not option[1] & _same_gender(options[0][1])]
-        for layer, option in enumerate([*options[:1], *others[:1]]):
-            entries[layer, row * _OPEN_TAGS + tag], cells[layer, row * _OPEN_TAGS + tag] = option
-    token_entries, token_cells = entries[0, keys], cells[0, keys]
-    switched = np.flatnonzero((token_cells & demanded == 0) & (cells[1, keys] & demanded > 0))
-    token_entries[switched], token_cells[switched] = entries[1, keys[switched]], cells[1, keys[switched]]
-    token_cells = np.where((pos == NOUN) & (token_cells & demanded > 0), token_cells & demanded, token_cells)
+    for row, tag in zip(*(axis.tolist() for axis in np.nonzero(counts)), strict=True):
+        options = readings.get((text.words[row], tag), [])
+        if len(options) > 1:
+            is_lower = text.spellings[row].islower()
+            best, *rest = sorted(
+                options, key=lambda own: (lexemes[own[0]].lemma.islower() != is_lower, -support[own[0]])
+            )
+            options = [best, *(option for option in rest if tag == NOUN and not option[1] & _same_gender(best[1]))]
+        for layer, option in enumerate(options[:2]):
+            entries[row, tag, layer], cells[row, tag, layer] = option
+    return entries, cells
+
+
+def _read_tokens(
+    ids: np.ndarray,
+    tags: np.ndarray,
+    articles: np.ndarray,
+    adjectives: np.ndarray,
+    entries: np.ndarray,
+    cells: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    demanded = _demanded_cells(ids, tags, articles, adjectives)
+    keys = 2 * (ids * np.int64(_OPEN_TAGS) + _columns(tags))
+    keys += (cells.take(keys) & demanded == 0) & (cells.take(keys + 1) & demanded > 0)
+    token_entries, token_cells = entries.take(keys), cells.take(keys)
+    token_cells = np.where((tags == NOUN) & (token_cells & demanded > 0), token_cells & demanded, token_cells)
     token_entries[tags == PROPN], token_cells[tags == PROPN] = NAME, ALL_CELLS
-    return Lemmatised(lexemes, token_entries, token_cells)
+    return token_entries, token_cells
 
 
 def spellings_of(lexeme: Lexeme, grammar: Grammar) -> dict[str, int]:
@@ -86,12 +131,18 @@ def _merge_participles(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     return list(merged.values())
 
 
-def _readings(lexemes: Sequence[Lexeme], grammar: Grammar) -> Readings:
+def _readings(lexemes: Sequence[Lexeme], spell: Callable[[Lexeme], dict[str, int]]) -> Readings:
     readings: Readings = defaultdict(list)
-    for index, lexeme in enumerate(lexemes[NAME + 1 :], NAME + 1):
-        for form, mask in spellings_of(lexeme, grammar).items():
-            readings[form, lexeme.pos].append((index, mask))
+    _add_readings(readings, lexemes[NAME + 1 :], NAME + 1, spell)
     return readings
+
+
+def _add_readings(
+    readings: Readings, lexemes: Sequence[Lexeme], first: int, spell: Callable[[Lexeme], dict[str, int]]
+) -> None:
+    for index, lexeme in enumerate(lexemes, first):
+        for form, mask in spell(lexeme).items():
+            readings[form, lexeme.pos].append((index, mask))
 
 
 def _discover(
@@ -113,42 +164,45 @@ def _discover(
     return found
 
 
-def _demanded_cells(text: Text, tags: np.ndarray, grammar: Grammar, readings: Readings) -> np.ndarray:
-    """For each token, the cells that the article before it allows, or else the adjective beside it."""
+def _demands(text: Text, grammar: Grammar, readings: Readings) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `text.tokens`, the cells that it allows a noun, as an article and as an adjective."""
     articles = np.full(len(text.words), ALL_CELLS, np.uint8)
     adjectives = articles.copy()
     for row, word in enumerate(text.words):
         if word in grammar.markers:
             articles[row] = grammar.markers[word].cells
         if (word, ADJ) in readings:
-            adjectives[row] = np.bitwise_or.reduce([mask for _, mask in readings[word, ADJ]])
-    by_article = np.roll(np.where(tags == DET, articles[text.ids], ALL_CELLS), 1)
-    by_adjective = np.where(tags == ADJ, adjectives[text.ids], ALL_CELLS)
-    demanded = by_article
+            adjectives[row] = reduce(or_, (mask for _, mask in readings[word, ADJ]))
+    return articles, adjectives
+
+
+def _demanded_cells(ids: np.ndarray, tags: np.ndarray, articles: np.ndarray, adjectives: np.ndarray) -> np.ndarray:
+    """For each token, the cells that the article before it allows, or else the adjective beside it."""
+    demanded = np.roll(articles.take(ids) | (tags != DET) * np.uint8(ALL_CELLS), 1)
+    by_adjective = adjectives.take(ids) | (tags != ADJ) * np.uint8(ALL_CELLS)
     for shift in (1, -1):
         narrowed = demanded & np.roll(by_adjective, shift)
         demanded = np.where(narrowed > 0, narrowed, demanded)
-    return demanded.astype(np.uint8)
+    return demanded
 
 
-def _gender_votes(text: Text, pos: np.ndarray, demanded: np.ndarray) -> Counter[tuple[str, int]]:
-    """How often each noun form stands where only one cell is possible."""
-    votes: Counter[tuple[str, int]] = Counter()
-    for cell in CELLS:
-        counts = np.bincount(text.ids[(demanded == 1 << cell) & (pos == NOUN)])
-        for row in np.flatnonzero(counts):
-            votes[text.words[row], cell] += int(counts[row])
-    return votes
+def _count_demands(ids: np.ndarray, tags: np.ndarray, articles: np.ndarray, adjectives: np.ndarray) -> np.ndarray:
+    """How often each noun form stands where only one cell is possible. Shape: (rows, cells)."""
+    demanded = _demanded_cells(ids, tags, articles, adjectives) * (tags == NOUN)
+    return np.column_stack([np.bincount(ids[demanded == 1 << cell], minlength=len(articles)) for cell in CELLS])
 
 
 def _correct_genders(lexemes: list[Lexeme], votes: Counter[tuple[str, int]]) -> list[Lexeme]:
     """Move a noun to the gender that the text gives it. One used in both (capitale, fine) becomes two lexemes."""
     corrected, taken = [], {(form, cell) for lexeme in lexemes if lexeme.pos == NOUN for cell, form in _cells(lexeme)}
     for lexeme in lexemes:
+        other = sum(votes.get((form.lower(), cell ^ 2), 0) for cell, form in _cells(lexeme))
+        if lexeme.pos != NOUN or not other:
+            corrected.append(lexeme)
+            continue
         own = sum(votes[form.lower(), cell] for cell, form in _cells(lexeme))
-        other = sum(votes[form.lower(), cell ^ 2] for cell, form in _cells(lexeme))
         flipped = lexeme._replace(forms=lexeme.forms[2:] + lexeme.forms[:2], variants=())
-        is_new = lexeme.pos == NOUN and not taken.intersection((form, cell) for cell, form in _cells(flipped)[:1])
+        is_new = not taken.intersection((form, cell) for cell, form in _cells(flipped)[:1])
         if is_new and other >= (3 if lexeme.weight >= 1 else 1) and other > 8 * own:
             corrected.append(flipped)
         elif is_new and other >= 10 and 5 * other > own:
@@ -168,9 +222,9 @@ def _same_gender(mask: int) -> int:
     return FEMININE_CELLS if mask & FEMININE_CELLS else ALL_CELLS - FEMININE_CELLS
 
 
-def _support(lexemes: Sequence[Lexeme], readings: Readings, seen: Counter[tuple[str, int]]) -> np.ndarray:
+def _support(lexemes: Sequence[Lexeme], readings: Readings, seen: Counter[tuple[str, int]]) -> list[float]:
     """How common each lexeme is, judged mostly by the forms that no other lexeme shares."""
-    support = np.array([lexeme.weight for lexeme in lexemes], np.float64) / 100
+    support = [lexeme.weight / 100 for lexeme in lexemes]
     for key, count in seen.items():
         options = readings.get(key, ())
         for index, mask in options:

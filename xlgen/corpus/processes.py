@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
+from xlgen.corpus.messages import pack, send, unpack
 from xlgen.errors import XlgenError
 
 _ONE_THREAD = dict.fromkeys(
@@ -80,13 +81,13 @@ class _Process:
             import fcntl
 
             with suppress(OSError):
-                fcntl.fcntl(self._answers, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+                for pipe in (self._answers, self._tasks):
+                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def run(self, task: object) -> Any:
-        message = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
+        message = pack(task)
         try:
-            pickle.dump(message, self._tasks)
-            self._tasks.flush()
+            send(message, self._tasks)
             answer = pickle.load(self._answers)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.kill()
@@ -94,7 +95,7 @@ class _Process:
                 f"A worker process died (status {self._process.wait()}), perhaps for lack of memory. "
                 "Free some memory, or allow fewer cores (as with taskset), and run again."
             ) from None
-        result, error = pickle.loads(answer)
+        result, error = unpack(answer)
         if error is not None:
             raise error
         return result

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import cache, partial
 
 import numpy as np
 from numba import njit
 
+from xlgen.corpus.stretches import map_text
 from xlgen.corpus.text import Text
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
@@ -23,6 +26,7 @@ def tag_text(
     lexemes: Sequence[Lexeme],
     analogy: Analogy,
     advance: Callable[[int], object] = int,
+    executor: Executor | None = None,
 ) -> np.ndarray:
     """The tag of each token, after a few rounds of expectation maximisation."""
     choices, prior = _tag_priors(text, grammar, lexemes, analogy)
@@ -30,15 +34,26 @@ def tag_text(
     tags = np.empty(len(text.ids), np.uint8)
     for round_ in range(_ROUNDS + 1):
         tag_counts = np.bincount(choices.ravel(), (shares * text.counts[:, None]).ravel(), len(TAGS)) + 1
-        expected, pairs = _forward_backward(text.ids, choices, shares, transitions, tags)
+        expected, pairs = np.zeros(shares.shape), np.zeros(transitions.shape)
+        for (span, rows), found in map_text(partial(_expect, transitions), text, executor, by_row=(choices, shares)):
+            expected[rows] += found[0]
+            pairs += found[1]
+            tags[span] = found[2]
+            advance(len(found[2]) // (_ROUNDS + 1))
         # Transitions are kept as P(next | tag) / P(next), which lets P(tag | word) stand in for the emission.
         transitions = (pairs + 0.1) / (pairs + 0.1).sum(axis=1, keepdims=True) / (tag_counts / tag_counts.sum())
         if round_:
             # The lexicon keeps a say for frequent words too, since unchecked EM drifts from the real tags.
             strength = _PRIOR_STRENGTH + 0.2 * text.counts[:, None]
             shares = (expected + strength * prior) / (text.counts[:, None] + strength)
-        advance(len(text.ids) // (_ROUNDS + 1))
     return tags
+
+
+def _expect(
+    transitions: np.ndarray, ids: np.ndarray, choices: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    tags = np.empty(len(ids), np.uint8)
+    return *_forward_backward(ids, choices, shares, transitions, tags), tags
 
 
 def _tag_priors(
@@ -51,8 +66,17 @@ def _tag_priors(
         for form in forms.keys() - grammar.closed_words:
             listed[form][lexeme.pos] += lexeme.weight / len(forms) ** 0.5
     counts = dict(zip(text.spellings, text.counts.tolist(), strict=True))
-    choices = np.zeros((len(text.tokens), _SLOTS), np.uint8)
-    prior = np.zeros(choices.shape)
+
+    @cache
+    def guessed(word: str) -> dict[int, float]:
+        weights = {NOUN: 0.02, ADJ: 0.02}
+        for probability, lexeme, _ in analogy.analyse(word, counts.get):
+            weights[lexeme.pos] = weights.get(lexeme.pos, 0) + probability
+        return weights
+
+    cells: list[int] = []
+    tags: list[int] = []
+    values: list[float] = []
     for row, (spelling, word, given) in enumerate(zip(text.spellings, text.words, text.given_tags(), strict=True)):
         weights: dict[int, float]
         if given is not None:
@@ -68,11 +92,17 @@ def _tag_priors(
         elif len(word) < 3 or (spelling != word and counts.get(word, 0) < counts[spelling]):
             weights = {PROPN: 1}
         else:
-            weights = defaultdict(float, {NOUN: 0.02, ADJ: 0.02})
-            for probability, lexeme, _ in analogy.analyse(word, counts.get):
-                weights[lexeme.pos] += probability
-        for slot, tag in enumerate(sorted(weights, key=weights.__getitem__, reverse=True)[:_SLOTS]):
-            choices[row, slot], prior[row, slot] = tag, weights[tag]
+            weights = guessed(word)
+        cells += [row * _SLOTS] * len(weights)
+        tags += weights
+        values += weights.values()
+    # Each token's likeliest tags fill its slots.
+    order = np.lexsort((np.negative(values), np.array(cells)))
+    slots = np.arange(len(cells)) - np.searchsorted(cells, cells)
+    kept, filled = order[slots < _SLOTS], (cells + slots)[slots < _SLOTS]
+    choices = np.zeros((len(text.tokens), _SLOTS), np.uint8)
+    prior = np.zeros(choices.shape)
+    choices.flat[filled], prior.flat[filled] = np.array(tags)[kept], np.array(values)[kept]
     return choices, prior / prior.sum(axis=1, keepdims=True)
 
 
@@ -88,6 +118,13 @@ def _forward_backward(
     backward, earlier = np.empty(_SLOTS), np.empty(_SLOTS)
     start = 0
     while start < len(ids):
+        word, before = ids[start], ids[start - 1]
+        if widths[word] == 1 and widths[before] == 1:  # the commonest case, with nothing to weigh
+            expected[word, 0] += 1
+            pairs[choices[before, 0], choices[word, 0]] += 1
+            tags[start] = choices[word, 0]
+            start += 1
+            continue
         # A word with one tag cuts the chain, so each run between two such words is solved alone.
         end = start
         forward[0] = 0

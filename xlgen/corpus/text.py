@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +19,18 @@ from xlgen.languages.tokens import tokenise
 
 LINE_END = 0
 _TAG_MARK = "\x1f"  # a space to the tokeniser, so never part of a token
-_SHARD_SIZE = 4_000_000
+_SHARD_SIZE = 8_000_000  # characters
+_STRETCH_TOKENS = 1 << 21
 _LONGEST_TOKEN = 60
 
 Line = str | list[TaggedWord]
+
+
+class Stretch(NamedTuple):
+    """Whole lines of a text: where they lie in `ids`, and the rows of `tokens` that they use, in rising order."""
+
+    span: slice
+    rows: np.ndarray
 
 
 @dataclass
@@ -42,7 +51,20 @@ class Text:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.ids, minlength=len(self.tokens))
+        return count_values(self.ids, len(self.tokens))
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        found, start = [], 0
+        while start < len(self.ids):
+            end = min(start + _STRETCH_TOKENS, len(self.ids))
+            while self.ids[end - 1] != LINE_END:
+                end += 1
+            is_used = np.zeros(len(self.tokens), np.bool_)
+            is_used[self.ids[start:end]] = True
+            found.append(Stretch(slice(start, end), np.flatnonzero(is_used).astype(np.int32)))
+            start = end
+        return found
 
     def given_tags(self) -> list[int | None]:
         return [int(tag) if tag else None for tag in (token.partition(_TAG_MARK)[2] for token in self.tokens)]
@@ -50,6 +72,14 @@ class Text:
     def span(self, file: int) -> slice:
         """Where the nth file's tokens lie."""
         return slice(int(self.file_ends[file - 1]) if file else 0, int(self.file_ends[file]))
+
+
+def count_values(values: np.ndarray, size: int, lowest: int = 0) -> np.ndarray:
+    """How often each of `size` numbers from `lowest` on occurs. Unlike `np.bincount`, it makes no whole 64-bit copy."""
+    counts = np.zeros(size, np.int64)
+    for start in range(0, len(values), _STRETCH_TOKENS):
+        counts += np.bincount(values[start : start + _STRETCH_TOKENS] - lowest, minlength=size)
+    return counts
 
 
 def read_text(
@@ -63,14 +93,20 @@ def number_tokens(
     files: Iterable[Iterable[Line]], executor: Executor | None = None, advance: Callable[[int], object] = int
 ) -> Text:
     numbers = _new_numbering()
-    parts, file_ends = [np.empty(0, np.int32)], []
-    for lines in files:
-        for tokens, ids in map_shards(_number_shard, _shards(lines), executor):
-            kept = (numbers[token if len(token) <= _LONGEST_TOKEN else "…"] for token in tokens)
-            parts.append(np.fromiter(kept, np.int32, len(tokens))[ids])
-            advance(len(ids))
-        file_ends.append(sum(map(len, parts)))
-    return Text(list(numbers), np.concatenate(parts), np.array(file_ends))
+    parts = [np.empty(0, np.int32)]
+    sizes: list[int] = []
+    # One map over all the files, so that no worker waits at the end of each.
+    shards = ((file, shard) for file, lines in enumerate(files) for shard in _shards(lines))
+    for file, tokens, ids in map_shards(_number_shard, shards, executor):
+        parts.append(_numbered(tokens, numbers).take(ids))
+        sizes += [0] * (file + 1 - len(sizes))
+        sizes[file] += len(ids)
+        advance(len(ids))
+    return Text(list(numbers), np.concatenate(parts), np.cumsum(sizes))
+
+
+def _numbered(tokens: list[str], numbers: dict[str, int]) -> np.ndarray:
+    return np.fromiter(map(numbers.__getitem__, tokens), np.int32, len(tokens))
 
 
 def _new_numbering() -> dict[str, int]:
@@ -89,14 +125,19 @@ def _shards(lines: Iterable[Line]) -> Iterator[list[Line]]:
     yield shard
 
 
-def _number_shard(lines: list[Line]) -> tuple[list[str], np.ndarray]:
-    tokens: list[str] = []
-    for line in lines:
-        tokens += tokenise(line) if isinstance(line, str) else _tagged_tokens(line)
-        tokens.append("")
-    numbers = _new_numbering()
-    ids = np.fromiter(map(numbers.__getitem__, tokens), np.int32, len(tokens))
-    return list(numbers), ids
+def _number_shard(shard: tuple[int, list[Line]]) -> tuple[int, list[str], np.ndarray]:
+    """No token spans a space, so each distinct piece between spaces is tokenised only once."""
+    file, lines = shard
+    pieces, numbers = _new_numbering(), _new_numbering()
+    split = ([*(line.split() if isinstance(line, str) else _tagged_tokens(line)), ""] for line in lines)
+    piece_ids = np.fromiter(map(pieces.__getitem__, chain.from_iterable(split)), np.int32)
+    is_tagged = bool(lines) and not isinstance(lines[0], str)
+    tokens = [tokenise(piece) if piece and not is_tagged else [piece] for piece in pieces]
+    kept = [token if len(token) <= _LONGEST_TOKEN else "…" for token in chain.from_iterable(tokens)]
+    piece_tokens, sizes = _numbered(kept, numbers), np.fromiter(map(len, tokens), np.intp, len(tokens))
+    lengths = sizes[piece_ids]
+    shifts = np.repeat(sizes.cumsum()[piece_ids] - lengths.cumsum(), lengths)
+    return file, list(numbers), piece_tokens[np.arange(len(shifts)) + shifts]
 
 
 def _tagged_tokens(sentence: list[TaggedWord]) -> Iterator[str]:

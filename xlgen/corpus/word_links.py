@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
 from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.text import LINE_END
@@ -20,6 +19,7 @@ _DIAGONAL, _SHORT_PAIR = 5.0, 16
 _UNLINKED = 2e-4
 _SMOOTHING = 0.5
 _SURE = 0.3
+_COUNT = 2  # the column after the chances in both directions
 
 
 def link_words(
@@ -29,20 +29,17 @@ def link_words(
     sides = [_content_words(source, source_span), _content_words(target, target_span)]
     lengths = [np.diff(starts) for _, _, starts in sides]
     lines = np.flatnonzero((np.minimum(*lengths) > 0) & (np.maximum(*lengths) <= _LONGEST_SENTENCE))
-    incidence = [sparse.csr_matrix((np.ones(len(words), np.bool_), words, starts))[lines] for _, words, starts in sides]
-    together = (incidence[0].T.tocsr() @ incidence[1]).tocsr()
-    together.sort_indices()
     (source_at, source_words, source_starts), (target_at, target_words, target_starts) = sides
-    cells = np.empty(int(lengths[0][lines] @ lengths[1][lines]), np.int32)
+    size = int(lengths[0][lines] @ lengths[1][lines])
+    cells = np.empty(size, np.int32 if size < 2**31 else np.int64)
     sentences = (lines, source_starts, target_starts)
-    _find_cells(*sentences, source_words, target_words, together.indptr, together.indices, cells)
-    rows = np.repeat(np.arange(together.shape[0], dtype=np.int32), np.diff(together.indptr))
-    chances = np.full((together.nnz, 2), 0.1, np.float32)
+    pairs = _number_pairs(*sentences, source_words, target_words, cells)
+    table = np.zeros((len(pairs), 3), np.float32)  # in one row, a pair's figures cost one trip to memory
+    table[:, :_COUNT] = 0.1
     partners = np.empty(len(source_words), np.int64)
     for round_ in range(ROUNDS):
-        counts = _expect(*sentences, cells, chances, round_ > 0, partners)
-        for direction, given in enumerate((rows, together.indices)):
-            chances[:, direction] = counts / (np.bincount(given, counts) + _SMOOTHING)[given]
+        _expect(*sentences, cells, table, round_ > 0, partners)
+        _maximise(pairs, table)
         advance(1)
     linked = np.flatnonzero(partners >= 0)
     return np.column_stack([source_at[linked], target_at[partners[linked]]])
@@ -58,59 +55,99 @@ def _content_words(corpus: Corpus, span: slice) -> tuple[np.ndarray, np.ndarray,
 
 
 @njit(cache=True, nogil=True)
-def _find_cells(
+def _number_pairs(
     lines: np.ndarray,
     source_starts: np.ndarray,
     target_starts: np.ndarray,
     source: np.ndarray,
     target: np.ndarray,
-    row_starts: np.ndarray,
-    columns: np.ndarray,
     cells: np.ndarray,
-) -> None:
-    """Look up each pair of words once, so that the rounds need no search."""
-    filled = 0
+) -> np.ndarray:
+    """The distinct pairs of words that share a line, (pairs, 2). `cells` receives each line's grid of their numbers.
+
+    All places of one source word are visited together, so a plain array tells which target words it has met.
+    """
+    ends = np.zeros(source.max() + 2 if len(lines) else 1, np.int64)
     for line in lines:
         for word in source[source_starts[line] : source_starts[line + 1]]:
-            row = columns[row_starts[word] : row_starts[word + 1]]
-            for other in target[target_starts[line] : target_starts[line + 1]]:
-                cells[filled] = row_starts[word] + np.searchsorted(row, other)
-                filled += 1
+            ends[word + 1] += 1
+    ends = ends.cumsum()
+    places, filled = np.empty((ends[-1], 3), np.int64), 0  # first cell, first target word, target words
+    for line in lines:
+        width = target_starts[line + 1] - target_starts[line]
+        for word in source[source_starts[line] : source_starts[line + 1]]:
+            places[ends[word]] = filled, target_starts[line], width
+            ends[word] += 1
+            filled += width
+    numbers = np.full(target.max() + 1 if len(lines) else 0, -1, np.int64)
+    pairs, count = np.empty((len(cells), 2), np.int32), 0  # only the rows that are written take memory
+    for word in range(len(ends) - 1):
+        first = count
+        for place in range(ends[word - 1] if word else 0, ends[word]):
+            cell, start, width = places[place]
+            for column in range(width):
+                other = target[start + column]
+                if numbers[other] < first:
+                    numbers[other], pairs[count, 0], pairs[count, 1] = count, word, other
+                    count += 1
+                cells[cell + column] = numbers[other]
+    return pairs[:count].copy()
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _expect(
     lines: np.ndarray,
     source_starts: np.ndarray,
     target_starts: np.ndarray,
     cells: np.ndarray,
-    chances: np.ndarray,
+    table: np.ndarray,
     agree: bool,
     partners: np.ndarray,
-) -> np.ndarray:
-    """Expected link counts; `partners` receives each source word's sure link."""
-    counts = np.zeros(len(chances), np.float32)
-    forward, backward = np.empty((2, _LONGEST_SENTENCE, _LONGEST_SENTENCE), np.float32)
+) -> None:
+    """Add the expected link counts to `table`; `partners` receives each source word's sure link."""
+    forward, backward = np.empty((2, _LONGEST_SENTENCE**2), np.float32)
+    by_column, by_row, column_places = np.empty((3, _LONGEST_SENTENCE))
     partners[:] = -1
     first = 0
     for line in lines:
         height, width = source_starts[line + 1] - source_starts[line], target_starts[line + 1] - target_starts[line]
+        own = cells[first : first + height * width]
+        for cell in range(len(own)):  # a loop of loads alone, so that they wait on memory together
+            forward[cell], backward[cell] = table[own[cell], 0], table[own[cell], 1]
         # In a short line, two neighbours that swap places must not count as far apart.
         pull = _DIAGONAL * min((height + width) / _SHORT_PAIR, 1.0)
-        by_column, by_row = np.full(width, _UNLINKED), np.full(height, _UNLINKED)
+        for j in range(width):
+            by_column[j], column_places[j] = _UNLINKED, (j + 0.5) / width
         for i in range(height):
+            place, total = (i + 0.5) / height, _UNLINKED
+            ones, others = forward[i * width :], backward[i * width :]
             for j in range(width):
-                nearness = 1 / (1 + pull * abs((i + 0.5) / height - (j + 0.5) / width)) ** 2
-                forward[i, j] = chances[cells[first + i * width + j], 0] * nearness
-                backward[i, j] = chances[cells[first + i * width + j], 1] * nearness
-                by_column[j] += forward[i, j]
-                by_row[i] += backward[i, j]
+                nearness = 1 / (1 + pull * abs(place - column_places[j])) ** 2
+                ones[j] *= nearness
+                others[j] *= nearness
+                by_column[j] += ones[j]
+                total += others[j]
+            by_row[i] = 1 / total
+        for j in range(width):
+            by_column[j] = 1 / by_column[j]
         for i in range(height):
             surest = _SURE
             for j in range(width):
-                one, other = forward[i, j] / by_column[j], backward[i, j] / by_row[i]
-                counts[cells[first + i * width + j]] += one * other if agree else (one + other) / 2
+                one, other = forward[i * width + j] * by_column[j], backward[i * width + j] * by_row[i]
+                table[own[i * width + j], _COUNT] += one * other if agree else (one + other) / 2
                 if one * other > surest:
                     surest, partners[source_starts[line] + i] = one * other, target_starts[line] + j
         first += height * width
-    return counts
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _maximise(pairs: np.ndarray, table: np.ndarray) -> None:
+    """Turn the counts into chances in both directions, and clear them."""
+    totals = np.full((2, pairs.max() + 1 if len(pairs) else 0), _SMOOTHING)
+    for pair in range(len(pairs)):
+        for side in range(2):
+            totals[side, pairs[pair, side]] += table[pair, _COUNT]
+    for pair in range(len(pairs)):
+        for side in range(2):
+            table[pair, side] = table[pair, _COUNT] / totals[side, pairs[pair, side]]
+        table[pair, _COUNT] = 0

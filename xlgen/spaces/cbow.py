@@ -1,15 +1,14 @@
 """cbow vectors for words and observed phrases, trained together by gensim (Dinu and Baroni 2014, section 4)."""
 
-import os
 import tempfile
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from gensim.models import Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
 
+from xlgen.corpus.processes import usable_cores
 from xlgen.corpus.units import BREAK, DROPPED, Units
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Observed, Space
@@ -32,27 +31,27 @@ class CbowSettings:
     seed: int
 
 
-class _Progress(CallbackAny2Vec):
-    def __init__(self, advance: Callable[[int], object]) -> None:
-        self._advance = advance
+def train_cbow(
+    units: Units,
+    settings: CbowSettings,
+    scratch: Path,
+    advance: Callable[[int], object] = int,
+    timed: Callable[[float], object] = float,
+) -> Space:
+    """`advance` is told of the epochs done, and `timed` of the seconds that gensim's training took."""
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
 
-    def on_epoch_end(self, model: Word2Vec) -> None:
-        self._advance(_COPIES)
+    class Progress(CallbackAny2Vec):
+        def on_epoch_end(self, model: Word2Vec) -> None:
+            advance(_COPIES)
 
-
-def train_cbow(units: Units, settings: CbowSettings, scratch: Path, advance: Callable[[int], object] = int) -> Space:
     sizes = [len(units.words), *(len(phrases.words) for phrases in units.phrases.values())]
     firsts = dict(zip(units.phrases, np.cumsum(sizes).tolist(), strict=False))
-    names = np.array([*(f"{number:x} " for number in range(sum(sizes))), "\n"], object)  # BREAK picks the last
-    counts = np.zeros(len(names), np.int64)
+    keys = [f"{number:x}" for number in range(sum(sizes))]
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         file = Path(folder, "text")
-        with file.open("w") as output:
-            for stream in _streams(units, firsts):
-                counts += np.bincount(stream % len(names), minlength=len(names))
-                for start in range(0, len(stream), _BLOCK):
-                    block = stream[start : start + _BLOCK]
-                    output.write("".join(names[np.insert(block, np.arange(0, len(block), _LONGEST_LINE), BREAK)]))
+        counts = _write_text(_streams(units, firsts), keys, file)
         model = Word2Vec(
             vector_size=settings.dimensions,
             window=settings.window,
@@ -60,19 +59,34 @@ def train_cbow(units: Units, settings: CbowSettings, scratch: Path, advance: Cal
             sample=max(settings.sample, _ALWAYS_KEPT / len(units.stream)),
             alpha=0.05,  # word2vec's own default for cbow
             min_count=1,
-            workers=os.cpu_count() or 1,
+            workers=usable_cores(),
             seed=settings.seed,
         )
-        keys = [name.strip() for name in names[:-1]]
-        model.build_vocab_from_freq(dict(zip(keys, counts[:-1].clip(1).tolist(), strict=True)))
-        epochs, total = -(-settings.epochs // _COPIES), int(counts[:-1].sum())
-        model.train(corpus_file=str(file), total_words=total, epochs=epochs, callbacks=[_Progress(advance)])
+        model.build_vocab_from_freq(dict(zip(keys, counts.clip(1).tolist(), strict=True)))
+        epochs, start = -(-settings.epochs // _COPIES), time.perf_counter()
+        model.train(corpus_file=str(file), total_words=int(counts.sum()), epochs=epochs, callbacks=[Progress()])
+        timed(time.perf_counter() - start)
     vectors = unit(model.wv.vectors[[model.wv.key_to_index[key] for key in keys]])
     observed = {
         relation: Observed(phrases.words, vectors[firsts[relation] :][: len(phrases.words)])
         for relation, phrases in units.phrases.items()
     }
     return Space(units.words, units.counts, vectors[: len(units.words)], observed)
+
+
+def _write_text(streams: Iterable[np.ndarray], keys: list[str], file: Path) -> np.ndarray:
+    """Write each unit as its key, and count the units."""
+    names = np.array([*(f"{key} " for key in keys), "\n"], np.bytes_)  # BREAK picks the last
+    counts = np.zeros(len(keys), np.int64)
+    with file.open("wb") as output:
+        for stream in streams:
+            for start in range(0, len(stream), _BLOCK):
+                block = stream[start : start + _BLOCK]
+                block = block[block != DROPPED]
+                counts += np.bincount(block - BREAK, minlength=len(names))[1:]
+                padded = names.take(np.insert(block, np.arange(0, len(block), _LONGEST_LINE), BREAK)).view(np.uint8)
+                output.write(padded[padded != 0].data)
+    return counts
 
 
 def _streams(units: Units, firsts: dict[str, int]) -> Iterator[np.ndarray]:
@@ -87,4 +101,4 @@ def _streams(units: Units, firsts: dict[str, int]) -> Iterator[np.ndarray]:
             stream[starts + 1] = stream[ends] = DROPPED
             stream[starts] = firsts[relation] + phrases.ids[chosen]
             is_taken[starts] = is_taken[ends] = True
-        yield stream[stream != DROPPED]
+        yield stream

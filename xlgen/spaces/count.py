@@ -43,7 +43,7 @@ def train_count(
 ) -> CountSpace:
     """The SVD sees the words alone; phrases are projected on its axes. `advance` is told of the tokens counted."""
     words = len(units.words)
-    associations = positive_pmi(count_contexts(units, window, executor, advance), words)
+    associations = positive_pmi(count_contexts(units, window, executor, advance, SHARD_TOKENS), words)
     vectors = unit(associations @ main_axes(associations[:words], dimensions, seed))
     phrases = {relation: found.words for relation, found in units.phrases.items()}
     return CountSpace(units.words, units.counts, *split_rows(vectors, words, phrases), associations)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from xlgen.corpus.attachments import Attachments
 from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.text import LINE_END
 from xlgen.corpus.word_links import link_words
@@ -66,7 +67,10 @@ def link_parallel_text(corpora: Sequence[Corpus], names: Sequence[Sequence[str]]
 
 
 def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, language: Resources) -> Linked:
-    token_entries, (heads, modifiers) = inventory.entries_of(corpus), corpus.attachments.edges()
+    ends = corpus.text.file_ends
+    linked = slice(0, ends[ends.searchsorted(positions.max(), "right")] if len(positions) else 0)  # the parallel files
+    token_entries = inventory.entry_table[corpus.lemmas.entries[linked]]
+    heads, modifiers = Attachments(corpus.attachments.offsets[linked], corpus.attachments.links[linked]).edges()
     entries, offsets = token_entries[positions], corpus.attachments.offsets[positions]
     # A set phrase (White Paper) says little of its words elsewhere, however often it is repeated.
     partners = np.full(len(token_entries), -1, np.int32)
@@ -80,7 +84,7 @@ def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, 
     links = np.where(offsets != 0, corpus.attachments.links[positions], ROOT + is_plural).astype(np.uint8)
     adverbs = {language.grammar.degrees.get(degree) for degree in ("more", "most")}
     is_graded = np.array([word in adverbs for word in corpus.text.words])[corpus.text.ids[positions - 1]] & ~is_noun
-    rows = np.full(len(corpus.tags), -1, np.int32)
+    rows = np.full(len(token_entries), -1, np.int32 if len(positions) < 2**31 else np.int64)
     rows[positions] = np.arange(len(positions))
     head_rows = np.where(offsets != 0, rows[positions + offsets], -1)
     return Linked(entries, links, is_plural, is_noun, is_graded, head_rows, weights)

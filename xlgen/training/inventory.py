@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from xlgen.corpus.corpus import Corpus
-from xlgen.corpus.text import Text
+from xlgen.corpus.text import Text, count_values
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import NAME, PLACEHOLDERS
 from xlgen.languages.speller import Speller
@@ -52,9 +53,10 @@ class Inventory:
         is_common = (self.counts >= 40) | (self.zipfs >= 3.7)
         return (weights > 0) | is_common | ((lengths >= 7) & (self.counts >= _FEWEST_OCCURRENCES))
 
-    def entries_of(self, corpus: Corpus) -> np.ndarray:
-        """For each token, its index here or -1."""
-        return np.append(self.renumbering, np.int32(-1))[corpus.lemmas.entries]
+    @property
+    def entry_table(self) -> np.ndarray:
+        """Takes a corpus's `lemmas.entries` to indices here, and -1 to itself."""
+        return np.append(self.renumbering, np.int32(-1))
 
 
 class Finder:
@@ -62,7 +64,7 @@ class Finder:
 
     def __init__(self, lexemes: Sequence[Lexeme]) -> None:
         self.lexemes = list(lexemes)
-        self._by_form: dict[str, list[int]] = defaultdict(list)
+        self.by_form: dict[str, list[int]] = defaultdict(list)
         for index in range(NAME + 1, len(lexemes)):
             self._register(index)
 
@@ -72,12 +74,12 @@ class Finder:
         return len(self.lexemes) - 1
 
     def find(self, word: str, pos: int | None = None) -> list[int]:
-        found = [i for i in self._by_form.get(word.lower(), ()) if pos in (None, self.lexemes[i].pos)]
+        found = [i for i in self.by_form.get(word.lower(), ()) if pos in (None, self.lexemes[i].pos)]
         return [i for i in found if self.lexemes[i].lemma == word] or found
 
     def _register(self, index: int) -> None:
         for form in self.lexemes[index].cells_by_form():
-            self._by_form[form].append(index)
+            self.by_form[form].append(index)
 
 
 def match_dictionary(rows: Iterable[Translatable], finders: Sequence[Finder]) -> dict[tuple[int, int], float]:
@@ -100,7 +102,8 @@ def take_inventories(
         _add_unlisted(finder, language, ((row.words[side], row.pos[side]) for row in dictionary))
     pairs = np.array(list(match_dictionary(dictionary, finders))).reshape(-1, 2)
     spellers = [_learn_speller(pairs, finders), _learn_speller(pairs[:, ::-1], finders[::-1])]
-    statistics = [_statistics(*side) for side in zip(finders, corpora, resources, strict=True)]
+    usages = [_Usage(*side) for side in zip(finders, corpora, resources, strict=True)]
+    statistics = [usage.statistics() for usage in usages]
     wanted = [
         _frequent(finder.lexemes, counts) | _rare(finder.lexemes, pairs[:, side], counts, zipfs, max_rare_words)
         for side, (finder, (counts, zipfs)) in enumerate(zip(finders, statistics, strict=True))
@@ -113,7 +116,7 @@ def take_inventories(
     for side, other in ((0, 1), (1, 0)):
         for lexeme in sources[side]:
             wanted[other] |= _look_alikes(lexeme, spellers[side], resources[side], resources[other], finders[other])
-    return [_number(*side) for side in zip(finders, corpora, resources, wanted, strict=True)], spellers
+    return [_number(*side) for side in zip(finders, usages, wanted, strict=True)], spellers
 
 
 def is_spellable(lexeme: Lexeme) -> bool:
@@ -138,28 +141,34 @@ def _learn_speller(pairs: np.ndarray, finders: Sequence[Finder]) -> Speller:
     )
 
 
-def _statistics(finder: Finder, corpus: Corpus, language: Resources) -> tuple[np.ndarray, np.ndarray]:
-    """Each lexeme's count in the corpus, and its Zipf frequency in general use, with homographs sharing a form's."""
-    counts = np.bincount(corpus.lemmas.entries + 1, minlength=len(finder.lexemes) + 1)[1:]
-    term_counts = _count_terms(finder.lexemes, corpus.text)
-    counts[list(term_counts)] = list(term_counts.values())
-    claims: dict[str, Counter[int]] = defaultdict(Counter)
-    for index, lexeme in enumerate(finder.lexemes):
-        forms = lexeme.cells_by_form()
-        for form in forms:
-            claims[form][index] = (counts[index] + 1) / len(forms)
-    frequencies = np.zeros(len(counts)) if language.frequencies else counts / len(corpus.tags)
-    frequencies[list(term_counts)] = np.array(list(term_counts.values())) / len(corpus.tags)
-    for form, claimants in claims.items():
-        for index, claim in claimants.items():
-            frequencies[index] += language.frequencies.get(form, 0) * claim / claimants.total()
-    return counts, np.array([zipf(frequency) for frequency in frequencies])
+class _Usage:
+    """How much a finder's lexemes are used. The corpus is read once: it has none of those that are added later."""
+
+    def __init__(self, finder: Finder, corpus: Corpus, language: Resources) -> None:
+        self._finder, self._frequencies, self._tokens = finder, language.frequencies, len(corpus.tags)
+        self._counts = count_values(corpus.lemmas.entries, len(finder.lexemes) + 1, -1)[1:]
+        term_counts = _count_terms(finder.lexemes, corpus.text)
+        self._terms = list(term_counts)
+        self._counts[self._terms] = list(term_counts.values())
+
+    def statistics(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each lexeme's count, and its Zipf frequency in general use, with homographs sharing a form's."""
+        counts = np.pad(self._counts, (0, len(self._finder.lexemes) - len(self._counts)))
+        frequencies = np.zeros(len(counts)) if self._frequencies else counts / self._tokens
+        frequencies[self._terms] = counts[self._terms] / self._tokens
+        claimants = self._finder.by_form
+        indices = np.fromiter(chain.from_iterable(claimants.values()), np.intp)
+        forms = np.arange(len(claimants)).repeat([len(own) for own in claimants.values()])
+        claims = (counts[indices] + 1) / np.bincount(indices)[indices]
+        general = np.array([self._frequencies.get(form, 0) for form in claimants])
+        np.add.at(frequencies, indices, general[forms] * claims / np.bincount(forms, claims)[forms])
+        return counts, np.array([zipf(frequency) for frequency in frequencies.tolist()])
 
 
 def _count_terms(lexemes: Sequence[Lexeme], text: Text) -> Counter[int]:
     """How often each lexeme of several words occurs."""
     numbers: dict[str, int] = {}
-    lowered = np.array([numbers.setdefault(word, len(numbers)) for word in text.words], np.int32)[text.ids]
+    lowered = np.array([numbers.setdefault(word, len(numbers)) for word in text.words], np.int32)
     terms: dict[tuple[int, ...], int] = {}
     for index, lexeme in enumerate(lexemes):
         for form in lexeme.cells_by_form() if " " in lexeme.lemma else ():
@@ -167,11 +176,14 @@ def _count_terms(lexemes: Sequence[Lexeme], text: Text) -> Counter[int]:
     terms = {words: index for words, index in terms.items() if min(words) >= 0 and len(words) > 1}
     is_opening = np.zeros(1 << 24, np.bool_)  # a hash of the first two words
     is_opening[[(words[0] * 4099 + words[1]) % len(is_opening) for words in terms]] = True
-    starts = np.flatnonzero(is_opening[(lowered[:-1] * np.int32(4099) + lowered[1:]) & (len(is_opening) - 1)])
     counts: Counter[int] = Counter()
-    for length in {len(words) for words in terms}:
-        windows = lowered.take(starts[:, None] + np.arange(length), mode="clip").tolist()
-        counts.update(terms[words] for words in map(tuple, windows) if words in terms)
+    lengths = {len(words) for words in terms}
+    for span, _ in text.stretches:
+        own = lowered.take(text.ids[span])
+        starts = np.flatnonzero(is_opening.take((own[:-1] * np.int32(4099) + own[1:]) & (len(is_opening) - 1)))
+        for length in lengths:
+            windows = own.take(starts[:, None] + np.arange(length), mode="clip").tolist()
+            counts.update(terms[words] for words in map(tuple, windows) if words in terms)
     return counts
 
 
@@ -226,8 +238,8 @@ def _look_alikes(lexeme: Lexeme, speller: Speller, own: Resources, other: Resour
     return found
 
 
-def _number(finder: Finder, corpus: Corpus, language: Resources, wanted: set[int]) -> Inventory:
-    counts, zipfs = _statistics(finder, corpus, language)
+def _number(finder: Finder, usage: _Usage, wanted: set[int]) -> Inventory:
+    counts, zipfs = usage.statistics()
     lexemes = finder.lexemes
     order = sorted(wanted - {NAME}, key=lambda index: (lexemes[index].pos > ADJ, -counts[index], -zipfs[index], index))
     renumbering = np.full(len(lexemes), -1, np.int32)

@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from xlgen.corpus.attachments import Attachments
 from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.lemmas import spellings_of
+from xlgen.corpus.stretches import Tallies, Tally, map_text
 from xlgen.formats.squeeze import squeeze
 from xlgen.formats.strings import StringMap
 from xlgen.languages.grammar import Grammar
@@ -50,30 +54,52 @@ class Counted:
     description: dict[str, Any]
 
 
-def count_corpus(corpus: Corpus, inventory: Inventory, language: Resources) -> Counted:
-    text, entries, size = corpus.text, inventory.entries_of(corpus), len(inventory.lexemes)
-    heads, modifiers = corpus.attachments.edges()
-    known = (entries[heads] >= 0) & (entries[modifiers] >= 0)
-    keys = (entries[heads].astype(np.int64) * size + entries[modifiers]) * LINKS + corpus.attachments.links[modifiers]
-    keys, counts = np.unique(keys[known], return_counts=True)
+def count_corpus(
+    corpus: Corpus, inventory: Inventory, language: Resources, executor: Executor | None = None
+) -> Counted:
+    text, lemmas, attachments, size = corpus.text, corpus.lemmas, corpus.attachments, len(inventory.lexemes)
+    work = partial(_count_stretch, inventory.entry_table, size)
+    by_token = (corpus.tags, lemmas.entries, lemmas.cells, attachments.offsets, attachments.links)
+    sums = [Tallies() for _ in range(4)]
+    for _, found in map_text(work, text, executor, by_token, [np.arange(len(text.tokens), dtype=np.int32)]):
+        for total, tally in zip(sums, found, strict=True):
+            total.add(tally)
+    (keys, counts), forms, verbs, plurals = (total.total() for total in sums)
     edges = Edges(keys // LINKS // size, keys // LINKS % size, keys % LINKS, counts)
-
-    keys, counts = np.unique(
-        entries[entries > NAME].astype(np.int64) << 32 | text.ids[entries > NAME], return_counts=True
-    )
     form_counts: Counter[tuple[int, str]] = Counter()
-    for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
-        form_counts[key >> 32, text.words[key & 0xFFFFFFFF]] += count
     verb_counts: Counter[str] = Counter()
-    for word, count in zip(text.words, np.bincount(text.ids[corpus.tags == VERB]).tolist(), strict=False):
-        verb_counts[word] += count
-    entry_counts = inventory.counts.copy()
-    entry_counts[NAME] = (entries == NAME).sum()
-    is_plural = corpus.lemmas.cells & ~np.uint8(PLURAL_CELLS) == 0
-    plural_counts = np.bincount(entries[is_plural & (entries > NAME)], minlength=size)
+    is_name = forms.keys >> 32 == NAME
+    for key, count in zip(forms.keys[~is_name].tolist(), forms.counts[~is_name].tolist(), strict=True):
+        form_counts[key >> 32, text.words[key & 0xFFFFFFFF]] += count
+    for row, count in zip(verbs.keys.tolist(), verbs.counts.tolist(), strict=True):
+        verb_counts[text.words[row]] += count
+    entry_counts, plural_counts = inventory.counts.copy(), np.zeros(size, np.int64)
+    entry_counts[NAME], plural_counts[plurals.keys] = forms.counts[is_name].sum(), plurals.counts
     grammar = {**language.grammar.settings, "habits": _habits(corpus, language)}
-    description = {"tokens": len(entries), "entries": size, "grammar": grammar}
+    description = {"tokens": len(text.ids), "entries": size, "grammar": grammar}
     return Counted(edges, form_counts, verb_counts, entry_counts, plural_counts, description)
+
+
+def _count_stretch(
+    entry_table: np.ndarray,
+    size: int,
+    ids: np.ndarray,
+    tags: np.ndarray,
+    lexemes: np.ndarray,
+    cells: np.ndarray,
+    offsets: np.ndarray,
+    links: np.ndarray,
+    rows: np.ndarray,
+) -> list[Tally]:
+    """Tallies of edges, of (entry, token), of tokens as verbs, and of entries in the plural."""
+    entries = entry_table.take(lexemes).astype(np.int64)
+    heads, modifiers = Attachments(offsets, links).edges()
+    known = (entries[heads] >= 0) & (entries[modifiers] >= 0)
+    edges = ((entries[heads] * size + entries[modifiers]) * LINKS + links[modifiers])[known]
+    listed = np.flatnonzero(entries >= NAME)
+    forms = entries[listed] << 32 | rows[ids[listed]]
+    plurals = entries[(cells & ~np.uint8(PLURAL_CELLS) == 0) & (entries > NAME)]
+    return [Tally.of(keys) for keys in (edges, forms, rows[ids[tags == VERB]], plurals)]
 
 
 def language_arrays(

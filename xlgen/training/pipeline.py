@@ -1,6 +1,9 @@
 """From a config to a model folder, stage by stage."""
 
+import logging
 import os
+import time
+from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
 from importlib.metadata import version
@@ -15,7 +18,7 @@ from xlgen.phrases.model import KIND
 from xlgen.spaces.cbow import CbowSettings
 from xlgen.training import stages
 from xlgen.training.bilingual import link_parallel_text, read_translatables
-from xlgen.training.cache import Stage
+from xlgen.training.cache import Place, Stage
 from xlgen.training.config import Config, read_config
 from xlgen.training.inventory import take_inventories
 from xlgen.training.monolingual import count_corpus
@@ -24,6 +27,7 @@ from xlgen.training.no_corpus import assume_counts, vocabulary_text
 from xlgen.training.paper_space import choose_alignment, paper_arrays
 from xlgen.training.resources import load_resources
 from xlgen.training.shared_space import encode_lemmas
+from xlgen.training.side_by_side import make_stages
 
 AnyPath = str | os.PathLike[str]
 
@@ -39,19 +43,24 @@ def train(
 ) -> Path:
     """Build the model that a TOML file describes, with any of its settings overridden by `changes`.
 
-    Finished stages are kept in `cache` (by default, beside `output`), so a second run resumes. Text is tokenised on
-    `executor`, or in this process if there is none.
+    Finished stages are kept in `cache` (by default, beside `output`), so a second run resumes. With an
+    `executor`, its workers tag and count the text, and stages run side by side; with none, all is done in this process.
     """
+    start = time.perf_counter()
     settings = read_config(config, data_dir, **changes)
     check_replaceable(output)
     folder = Path(cache or f"{Path(output).resolve()}.cache")
     folder.mkdir(parents=True, exist_ok=True)
     pipeline = Pipeline(settings, folder, executor)
     stages.check_inputs(pipeline.dictionary.product, pipeline.references.product, settings)
+    if executor:
+        make_stages([pipeline.model, pipeline.paper, pipeline.choice], executor)
     arrays, manifest = pipeline.model.product
     about = {"xlgen": version("xlgen"), "licence": settings.licence, "sources": settings.sources}
     about["alignment"] = str(pipeline.choice.product)
     save_model(output, KIND, about | {"settings": settings.describe()} | manifest, arrays | pipeline.paper.product)
+    share = f", of which gensim's training took {sum(pipeline.gensim_seconds):.1f} s" if pipeline.gensim_seconds else ""
+    logging.getLogger("xlgen").info(f"Wrote {output} in {time.perf_counter() - start:.1f} s{share}.")
     return Path(output)
 
 
@@ -60,6 +69,12 @@ class Pipeline:
 
     def __init__(self, config: Config, folder: Path, executor: Executor | None = None) -> None:
         stage = partial(Stage, folder)
+
+        def sharded(name: str, work: Callable[..., Any], *inputs: Any, **options: Any) -> Stage[Any]:
+            options.setdefault("place", Place.HERE)
+            return stage(name, partial(work, executor=executor), *inputs, **options)
+
+        self.gensim_seconds: list[float] = []
         sides = (config.source, config.target)
         codes = tuple(side.language for side in sides)
         self.dictionary = stage("dictionary", read_translatables, config.dictionary, codes)
@@ -77,44 +92,31 @@ class Pipeline:
             )
             for index, side in enumerate(sides)
         ]
-        tokenise = partial(stages.tokenise, executor=executor)
         texts = [
-            stage(f"{s.language} tokens", tokenise, s.texts, steps=None, unit=" tokens")
+            sharded(f"{s.language} tokens", stages.tokenise, s.texts, steps=None, unit=" tokens")
             if s.texts
             else stage(f"{s.language} vocabulary", vocabulary_text, s.vectors, config.max_words)
             for s in sides
         ]
         self.corpora = [
-            stage(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
+            sharded(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
             for code, text, language in zip(codes, texts, self.resources, strict=True)
         ]
         cbow = CbowSettings(
             config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed
         )
         limits = (config.min_count, config.max_words, config.phrases)
-        build_count_space, counting = (
-            partial(stages.build_count_space, executor),
-            (config.dimensions, config.window, config.seed),
-        )
+        build_cbow = partial(stages.build_space, folder, self.gensim_seconds.append)
+        counting = (config.dimensions, config.window, config.seed)
+        # gensim fills every core; a count space is built alone too, since it takes the most memory.
+        space = partial(sharded, place=Place.ALONE)
         self.spaces = [
-            stage(
-                f"{code} vectors",
-                partial(stages.build_space, folder),
-                corpus,
-                language,
-                limits,
-                cbow,
-                steps=config.epochs,
-                unit="epoch",
-            )
+            space(f"{code} vectors", build_cbow, corpus, language, limits, cbow, steps=config.epochs, unit="epoch")
             if config.space == "cbow"
-            else stage(
+            else space(
                 f"{code} count vectors",
-                build_count_space,
-                corpus,
-                language,
-                limits,
-                counting,
+                stages.build_count_space,
+                *(corpus, language, limits, counting),
                 steps=None,
                 unit=" tokens",
             )
@@ -135,7 +137,9 @@ class Pipeline:
         )
         self.inventories, spellers = chosen.part(0), chosen.part(1)
         self.counted = [
-            stage(f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side])
+            sharded(
+                f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side]
+            )
             for side, code in enumerate(codes)
         ]
         for index, side in enumerate(sides):
@@ -154,7 +158,9 @@ class Pipeline:
             self.dictionary,
             not config.references,
         )
-        encoded = stage("encoder", encode_lemmas, self.inventories, config.encoder, steps=None, unit=" words")
+        encoded = stage(
+            "encoder", encode_lemmas, self.inventories, config.encoder, steps=None, unit=" words", place=Place.HERE
+        )
         sizes = (config.context_words, config.context_dimensions)
         self.lemma_space = stage(
             "alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes

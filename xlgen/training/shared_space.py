@@ -56,8 +56,7 @@ def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advan
         for side in inventories
     ]
     words = sorted({word for side in chosen for word in side.values()}) if encoder else []
-    vectors = encode_words(words, encoder).astype(np.float16) if words else np.zeros((0, 0), np.float16)
-    advance(len(words))
+    vectors = encode_words(words, encoder, advance).astype(np.float16) if words else np.zeros((0, 0), np.float16)
     rows, found = {word: row for row, word in enumerate(words)}, []
     for inventory, side in zip(inventories, chosen, strict=True):
         found.append(np.zeros((len(inventory.lexemes), vectors.shape[1]), np.float16))

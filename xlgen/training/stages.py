@@ -1,7 +1,7 @@
 """The work of each stage: for the most part, one step done for both languages or in both directions."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +45,7 @@ _HELD_OUT = 8  # one seed in this many
 _WAYS = (slice(None), slice(None, None, -1))  # a pair of things, source first, in each direction
 
 Arrays = dict[str, np.ndarray]
+Limits = tuple[int, int, int]  # the least count of a unit, and the most words and phrases
 
 
 @dataclass
@@ -91,39 +92,47 @@ def tokenise(paths: Sequence[Path], executor: Executor | None, advance: Advance)
     return text
 
 
-def annotate(text: Text, language: Resources, advance: Advance) -> Corpus:
-    tags = tag_text(text, language.grammar, language.lexemes, language.analogy, advance)
-    lemmas = lemmatise(text, tags, language.grammar, language.lexemes, language.analogy, language.frequencies.get)
-    return Corpus(text, tags, lemmas, attach(text, tags, lemmas, language.grammar))
+def annotate(text: Text, language: Resources, advance: Advance, executor: Executor | None = None) -> Corpus:
+    known = language.grammar, language.lexemes, language.analogy
+    tags = tag_text(text, *known, advance, executor)
+    lemmas = lemmatise(text, tags, *known, language.frequencies.get, executor)
+    return Corpus(text, tags, lemmas, attach(text, tags, lemmas, language.grammar, executor))
 
 
 def build_space(
-    scratch: Path, corpus: Corpus, language: Resources, limits: Sequence[int], settings: CbowSettings, advance: Advance
+    scratch: Path,
+    timed: Callable[[float], object],
+    corpus: Corpus,
+    language: Resources,
+    limits: Limits,
+    settings: CbowSettings,
+    advance: Advance,
+    executor: Executor | None,
 ) -> Space:
-    return train_cbow(_units(corpus, language, limits), settings, scratch, advance)
+    return train_cbow(_units(corpus, language, limits, executor), settings, scratch, advance, timed)
 
 
 def build_count_space(
-    executor: Executor | None,
     corpus: Corpus,
     language: Resources,
-    limits: Sequence[int],
+    limits: Limits,
     settings: Sequence[int],
     advance: Advance,
+    executor: Executor | None,
 ) -> Space:
     dimensions, window, seed = settings
-    return train_count(_units(corpus, language, limits), dimensions, window, seed, executor, advance)
+    return train_count(_units(corpus, language, limits, executor), dimensions, window, seed, executor, advance)
 
 
 def build_imported_space(
-    corpus: Corpus, language: Resources, limits: Sequence[int], file: Path, window: int, has_text: bool
+    corpus: Corpus, language: Resources, limits: Limits, file: Path, window: int, has_text: bool
 ) -> Space:
     units = _units(corpus, language, limits) if has_text else find_units(corpus, language.grammar, 1, *limits[1:])
     return import_space(file, limits[1], corpus, units, window)
 
 
-def _units(corpus: Corpus, language: Resources, limits: Sequence[int]) -> Units:
-    units = find_units(corpus, language.grammar, *limits)
+def _units(corpus: Corpus, language: Resources, limits: Limits, executor: Executor | None = None) -> Units:
+    units = find_units(corpus, language.grammar, *limits, executor)
     if not len(units.phrases["AN"].words):
         raise XlgenError(
             f"The {language.grammar.name} text repeats no adjective-noun phrase. Check its language, or add text."

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice, product
 from typing import Literal
 
 import numpy as np
@@ -18,9 +18,11 @@ from xlgen.constructions.adios.homogeneity import Use, interchangeable
 from xlgen.constructions.adios.mex import leading_span
 from xlgen.constructions.adios.search import leading_pattern
 from xlgen.constructions.vocabulary import BEGIN, END, Sentence, flatten
+from xlgen.corpus.shards import map_shards
 from xlgen.errors import XlgenError
 
 Slots = tuple[frozenset[int], ...]
+Text = tuple[Sequence[Sentence], int]  # with the size of its vocabulary
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,19 @@ def learn_grammars(
     sentences: Sequence[Sentence], words: int, settings: AdiosSettings, learners: int, executor: Executor | None = None
 ) -> list[Grammar]:
     """Learning is greedy, so each learner, visiting the sentences in an order of its own, finds another grammar."""
-    return list((executor.map if executor else map)(partial(_learn, sentences, words, settings), range(learners)))
+    return learn_cohorts([(sentences, words)], settings, learners, executor)[0]
 
 
-def _learn(sentences: Sequence[Sentence], words: int, settings: AdiosSettings, seed: int) -> Grammar:
+def learn_cohorts(
+    texts: Sequence[Text], settings: AdiosSettings, learners: int, executor: Executor | None = None
+) -> list[list[Grammar]]:
+    """`learn_grammars` for several texts in one map, so that all their learners can run at once."""
+    grammars = map_shards(partial(_learn, settings), product(texts, range(learners)), executor)
+    return [list(islice(grammars, learners)) for _ in texts]
+
+
+def _learn(settings: AdiosSettings, shard: tuple[Text, int]) -> Grammar:
+    (sentences, words), seed = shard
     copies = Counter(sentences)
     distinct = list(dict.fromkeys(random.Random(seed).sample(sentences, len(sentences))))
     learner = _Learner(distinct, np.array([copies[sentence] for sentence in distinct]), words, settings)
