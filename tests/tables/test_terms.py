@@ -38,6 +38,8 @@ def test_terms_merge_number_and_case_and_leave_out_fragments(translator, manual)
             ["level network"],
         ),
         ("It is in the Linux Kernel Handbook, and the Linux kernel reads it.", "Linux kernel", ["Linux Kernel"]),
+        ("It was built in the Middle Ages.", "Middle Ages", ["middle ages"]),
+        ("The shell expands each file name.", "file name", ["shell expands"]),
         ("It is read by a 'PostScript' converter.", "PostScript converter", ["PostScript'converter"]),
     ],
 )

@@ -91,10 +91,7 @@ def _count_block(translator: Translator, by_lemma: bool, paragraphs: list[Line])
     keys = [language.lemmas(*phrase) if by_lemma else phrase[0] for phrase in phrases]
     slots = np.array([crc32(key.encode(errors="replace")) % _SLOTS for key in keys], np.uint32)
     counts = np.array([found.count for found in phrases.values()], np.uint32)
-    rows = [
-        (key, phrase, found.count, found.fresh, found.signs, found.example)
-        for key, (phrase, found) in zip(keys, phrases.items(), strict=True)
-    ]
+    rows = [(key, phrase, *found.facts()) for key, (phrase, found) in zip(keys, phrases.items(), strict=True)]
     return _Block(slots, counts, pickle.dumps(rows), spellings, tokens)
 
 

@@ -19,8 +19,8 @@ _SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
 _GOOD_EXAMPLE_LENGTHS = range(40, 200)
 
 # Bits of `Found.signs`. At least once, the phrase: is no part of a longer compound; follows a determiner or an
-# adjective; ends in a word with no capital; stands in a sentence that makes a good example.
-ALONE, INTRODUCED, UNCAPITALISED, WELL_SHOWN = 1, 2, 4, 8
+# adjective; stands in a sentence that makes a good example.
+ALONE, INTRODUCED, WELL_SHOWN = 1, 2, 4
 
 # Lower-case words between spaces, and a letter for each: Noun, Proper name, Adjective, the genitive Link, or its
 # Determiner.
@@ -29,19 +29,26 @@ Phrase = tuple[str, str]
 
 @dataclass(slots=True)
 class Found:
-    """`fresh` counts only the sentences that are not repeats, as a heading in a table of contents is."""
+    """`fresh` counts only the sentences that are not repeats, as a heading in a table of contents is; `capitalised`
+    counts the occurrences whose last word has a capital."""
 
     count: int = 0
     fresh: int = 0
+    capitalised: int = 0
     signs: int = 0
     example: str = ""
 
-    def add(self, count: int, fresh: int, signs: int, example: str) -> None:
+    def add(self, count: int, fresh: int, capitalised: int, signs: int, example: str) -> None:
         if not self.count or signs & ~self.signs & WELL_SHOWN:
             self.example = example
         self.count += count
         self.fresh += fresh
+        self.capitalised += capitalised
         self.signs |= signs
+
+    def facts(self) -> tuple[int, int, int, int, str]:
+        """The arguments of `add`."""
+        return self.count, self.fresh, self.capitalised, self.signs, self.example
 
 
 class Findings(NamedTuple):
@@ -62,7 +69,7 @@ def find_noun_phrases(paragraphs: Sequence[Line], language: Words) -> Findings:
     letters = _letters(text, tags, language)
     words = np.array(text.words, object)[text.ids].tolist()
     line_numbers = np.cumsum(text.ids == LINE_END, dtype=np.int32).data
-    token_signs = (UNCAPITALISED * np.array([spelling.islower() for spelling in text.spellings]))[text.ids].data
+    has_capital = np.not_equal(np.array(text.spellings, object), np.array(text.words, object))[text.ids].data
     is_introduced = np.isin(np.roll(tags, 1), (DET, ADJ)).data
     sentences = [line if isinstance(line, str) else " ".join([word.word for word in line]) for line in lines]
     line_signs = [WELL_SHOWN * _is_good_example(sentence) for sentence in sentences]
@@ -82,11 +89,11 @@ def find_noun_phrases(paragraphs: Sequence[Line], language: Words) -> Findings:
         for first, last, own_letters, own_signs in _nested_spans(match[0], pattern, compounds_precede):
             phrase = " ".join(words[start + first : start + last]), own_letters
             own_signs = own_signs & ~ALONE if is_cut_off and not first else own_signs
-            own_signs |= signs | token_signs[start + last - 1] | INTRODUCED * is_introduced[start + first]
+            own_signs |= signs | INTRODUCED * is_introduced[start + first]
             if found := phrases.get(phrase):
-                found.add(1, is_fresh, own_signs, sentence)
+                found.add(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
             else:
-                phrases[phrase] = Found(1, is_fresh, own_signs, sentence)
+                phrases[phrase] = Found(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
     spellings: Counter[str] = Counter()
     for spelling, count in zip(text.spellings, text.counts.tolist(), strict=True):
         spellings[spelling] += count
@@ -124,12 +131,7 @@ def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: boo
     """The start, end, letters and signs of the noun phrases within one. Around a link, each side must keep its head."""
     link, heads = letters.find("L"), find_heads(letters, compounds_precede)
     return [
-        (
-            start,
-            end,
-            letters[start:end],
-            0 if {*letters[start - 1 : start], *letters[end : end + 1]} & {*"NP"} else ALONE,
-        )
+        (start, end, letters[start:end], ALONE * _stands_alone(letters, start, end))
         for start in range(len(letters))
         for end in range(start + 1, min(start + MAX_WORDS, len(letters)) + 1)
         if pattern.fullmatch(letters, start, end)
@@ -138,3 +140,9 @@ def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: boo
         # An adjective belongs to the head, and not to the noun that happens to stand beside it.
         and ("A" not in letters[start:end] or any(start <= head < end for head in heads))
     ]
+
+
+def _stands_alone(letters: str, start: int, end: int) -> bool:
+    is_in_compound = bool({*letters[start - 1 : start], *letters[end : end + 1]} & {"N", "P"})
+    # After a link, a last adjective may belong to the head before it: supporti di archiviazione removibili.
+    return not is_in_compound and not ("L" in letters[:start] and letters[end - 1] == "A")

@@ -6,9 +6,10 @@ from itertools import chain
 
 from xlgen.formats.glossaries import Term
 from xlgen.languages.grammar import Grammar
-from xlgen.tables.noun_phrases import UNCAPITALISED, Found
+from xlgen.tables.noun_phrases import Found
 
 _LONGEST_EXAMPLE = 240
+_NAME_SHARE = 0.7  # of a phrase's occurrences that have a capital
 
 
 class Spelling:
@@ -20,11 +21,11 @@ class Spelling:
     def term(self, phrase: str, count: int, found: Found) -> Term:
         """`phrase` is lower-case words between spaces."""
         words, example = phrase.split(" "), found.example
-        last = (
-            words[-1] if found.signs & UNCAPITALISED and len(words) > 1 and self._usual[words[-1]].istitle() else None
-        )
-        text = " ".join([*[self._usual[word] for word in words[:-1]], last or self._usual[words[-1]]])
-        lowered = example.lower()
+        spelt = [self._usual[word] for word in words]
+        capitalised = found.capitalised / found.count
+        if len(words) > 1 and capitalised < _NAME_SHARE and spelt[-1].istitle():
+            spelt[-1] = words[-1]
+        text, lowered = " ".join(spelt), example.lower()
         position = lowered.find(phrase)
         if position < 0 and (match := re.search(r"([\s'’]+)".join(map(re.escape, words)), lowered)):
             # Beside a space, an apostrophe is a quotation mark, unless it follows the likes of dell.
@@ -34,7 +35,7 @@ class Spelling:
             ]
             text = "".join(chain.from_iterable(zip(text.split(), [*joints, ""], strict=False)))
             position = match.start()
-        elif position > 0 and not text.islower() and not found.signs & UNCAPITALISED and example.endswith("."):
+        elif position > 0 and capitalised >= _NAME_SHARE and example.endswith("."):
             # A name's other words are capitalised too, as a sentence shows: New York.
             seen = example[position : position + len(text)]
             text = seen if seen.lower() == text.lower() and len(words) > 1 else text

@@ -89,7 +89,7 @@ def _of_phrases(translator: Translator) -> PhraseTranslator:
 def _total(variants: Iterable[Found]) -> Found:
     total = Found()
     for found in variants:
-        total.add(found.count, found.fresh, found.signs, found.example)
+        total.add(*found.facts())
     return total
 
 
@@ -107,6 +107,8 @@ def _is_term(phrase: Phrase, signs: int, language: Words) -> bool:
     if len(words) == 1:
         return True
     if not signs & ALONE:  # level network, of low level network configuration
+        return False
+    if words[0] == words[1]:  # the columns of a listing
         return False
     # A determiner tells `the operating system` from `installing packages`.
     if letters[0] == "A" and words[0].endswith(language.stop_words.gerund_endings) and not signs & INTRODUCED:

@@ -7,6 +7,7 @@ from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import Sense
 from xlgen.languages.stop_words import StopWords
 from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS, VERB
+from xlgen.languages.word_list import OTHER
 from xlgen.phrases.model import Language
 from xlgen.phrases.translator import Translator
 
@@ -55,7 +56,15 @@ class Words:
         """The word as each part of speech that the model knows it as, weighted by its count."""
         readings = [(pos, sense.occurrences) for pos, sense in self._senses(word)]
         readings.append((VERB, self._lexicon.verb_count(self._rows[word]) if word in self._rows else 0))
+        if not any(count for _, count in readings) and self._is_not_nominal(word):
+            # Left to its ending, the tagger would take `expands` for a plural.
+            guesses = [(lexeme.pos, share) for share, lexeme, _ in self.analogy.analyse(word)]
+            readings = [(pos, share) for pos, share in guesses if pos not in (NOUN, ADJ)] or [(VERB, 1)]
         return [Lexeme(pos, (word, "", "", ""), count) for pos, count in readings if count]
+
+    def _is_not_nominal(self, word: str) -> bool:
+        attested = self._lexicon.word_list.get(word)
+        return attested is not None and attested.kind == OTHER
 
     def _lemma(self, word: str, pos: int) -> tuple[str, bool]:
         """The word's lemma, and whether the word can only be plural."""
