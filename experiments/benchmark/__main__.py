@@ -6,12 +6,14 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import exports
 import phrases
 import sentences
 import starts
+import training
 import vectors
 from measuring import Setup, Unavailable
 from rows import TABLE_HEAD, Row
@@ -24,6 +26,8 @@ JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
     "export": exports.moses,
     "glossary": exports.glossary,
     "sentences": sentences.decoding,
+    "workers": training.workers,
+    "training": training.build,
 }
 
 
@@ -33,6 +37,7 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, help="holds corpus/ and sentences/")
     parser.add_argument("--size", type=float, default=1, help="the share of each input to use; 0.02 is a quick trial")
     parser.add_argument("--thot-python", help="a Python with sil-machine[thot] and sacrebleu")
+    parser.add_argument("--keep-model", type=Path, metavar="DIR", help="where `training` leaves its model")
     options = parser.parse_args()
     if not 0 < options.size <= 1:
         parser.error("--size is above 0, and at most 1")
@@ -40,10 +45,11 @@ def main() -> None:
     for name in "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED":
         os.environ.pop(name, None)
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, size {options.size:g}\n\n{TABLE_HEAD}")
+    jobs = JOBS | {"training": partial(training.build, output=options.keep_model)}
     for name in options.only or JOBS:
         with tempfile.TemporaryDirectory() as folder:
             try:
-                for row in JOBS[name](Setup(Path(folder), options.size, options.data_dir, options.thot_python)):
+                for row in jobs[name](Setup(Path(folder), options.size, options.data_dir, options.thot_python)):
                     print(row, flush=True)
             except Unavailable as reason:
                 print(f"Left out of {name}: {reason}", file=sys.stderr)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from xlgen.corpus import tag_priors
 from xlgen.corpus import text as text_module
 from xlgen.corpus.text import number_tokens, read_text
 from xlgen.corpus.units import find_units
@@ -109,6 +110,7 @@ def test_stretches_do_not_change_the_tags_or_the_units(monkeypatch, languages):
 
     whole = arrays()
     monkeypatch.setattr(text_module, "_STRETCH_TOKENS", 5)
+    monkeypatch.setattr(tag_priors, "_SHARD_ROWS", 3)
     cut = arrays()
     assert (whole[0], cut[0]) == (1, 37)
     assert all(whole[1]) and cut[1] == whole[1]

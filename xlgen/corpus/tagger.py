@@ -1,21 +1,20 @@
 """A hidden Markov tagger. The lexicon says which tags a word may have; the text itself teaches which it has where."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from numba import njit
 
 from xlgen.corpus.stretches import map_text
+from xlgen.corpus.tag_priors import SLOTS, tag_priors
 from xlgen.corpus.text import Text
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import ADJ, NOUN, NUM, PROPN, PUNCT, TAGS
+from xlgen.languages.tags import TAGS
 
-_SLOTS = 4  # tags a word may have
 _ROUNDS = 3
 _PRIOR_STRENGTH = 5.0  # in occurrences
 
@@ -29,7 +28,7 @@ def tag_text(
     executor: Executor | None = None,
 ) -> np.ndarray:
     """The tag of each token, after a few rounds of expectation maximisation."""
-    choices, prior = _tag_priors(text, grammar, lexemes, analogy)
+    choices, prior = tag_priors(text, grammar, lexemes, analogy, executor)
     shares, transitions = prior, np.ones((len(TAGS), len(TAGS)))
     tags = np.empty(len(text.ids), np.uint8)
     for round_ in range(_ROUNDS + 1):
@@ -56,56 +55,6 @@ def _expect(
     return *_forward_backward(ids, choices, shares, transitions, tags), tags
 
 
-def _tag_priors(
-    text: Text, grammar: Grammar, lexemes: Sequence[Lexeme], analogy: Analogy
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each token, its possible tags and their probabilities. Shapes: (tokens, slots)."""
-    listed: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    for lexeme in lexemes:
-        forms = lexeme.cells_by_form()
-        for form in forms.keys() - grammar.closed_words:
-            listed[form][lexeme.pos] += lexeme.weight / len(forms) ** 0.5
-    counts = dict(zip(text.spellings, text.counts.tolist(), strict=True))
-
-    @cache
-    def guessed(word: str) -> dict[int, float]:
-        weights = {NOUN: 0.02, ADJ: 0.02}
-        for probability, lexeme, _ in analogy.analyse(word, counts.get):
-            weights[lexeme.pos] = weights.get(lexeme.pos, 0) + probability
-        return weights
-
-    cells: list[int] = []
-    tags: list[int] = []
-    values: list[float] = []
-    for row, (spelling, word, given) in enumerate(zip(text.spellings, text.words, text.given_tags(), strict=True)):
-        weights: dict[int, float]
-        if given is not None:
-            weights = {given: 1}
-        elif not word[:1].isalpha():
-            weights = {NUM if word[:1].isdigit() else PUNCT: 1}
-        elif word in grammar.function_words:
-            total = sum(listed.get(word, {}).values())
-            weights = {tag: 0.2 * weight / total for tag, weight in listed.get(word, {}).items()}
-            weights |= dict.fromkeys(grammar.function_words[word], 1.0)
-        elif word in listed:
-            weights = listed[word]
-        elif len(word) < 3 or (spelling != word and counts.get(word, 0) < counts[spelling]):
-            weights = {PROPN: 1}
-        else:
-            weights = guessed(word)
-        cells += [row * _SLOTS] * len(weights)
-        tags += weights
-        values += weights.values()
-    # Each token's likeliest tags fill its slots.
-    order = np.lexsort((np.negative(values), np.array(cells)))
-    slots = np.arange(len(cells)) - np.searchsorted(cells, cells)
-    kept, filled = order[slots < _SLOTS], (cells + slots)[slots < _SLOTS]
-    choices = np.zeros((len(text.tokens), _SLOTS), np.uint8)
-    prior = np.zeros(choices.shape)
-    choices.flat[filled], prior.flat[filled] = np.array(tags)[kept], np.array(values)[kept]
-    return choices, prior / prior.sum(axis=1, keepdims=True)
-
-
 @njit(cache=True, nogil=True)
 def _forward_backward(
     ids: np.ndarray, choices: np.ndarray, shares: np.ndarray, transitions: np.ndarray, tags: np.ndarray
@@ -114,8 +63,8 @@ def _forward_backward(
     expected, pairs = np.zeros(shares.shape), np.zeros(transitions.shape)
     widths = (shares > 0).sum(axis=1)
     longest = 1000
-    forward = np.empty((longest + 1, _SLOTS))
-    backward, earlier = np.empty(_SLOTS), np.empty(_SLOTS)
+    forward = np.empty((longest + 1, SLOTS))
+    backward, earlier = np.empty(SLOTS), np.empty(SLOTS)
     start = 0
     while start < len(ids):
         word, before = ids[start], ids[start - 1]

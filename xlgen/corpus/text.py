@@ -67,7 +67,7 @@ class Text:
         return found
 
     def given_tags(self) -> list[int | None]:
-        return [int(tag) if tag else None for tag in (token.partition(_TAG_MARK)[2] for token in self.tokens)]
+        return [int(token.partition(_TAG_MARK)[2]) if _TAG_MARK in token else None for token in self.tokens]
 
     def span(self, file: int) -> slice:
         """Where the nth file's tokens lie."""

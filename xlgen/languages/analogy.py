@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from xlgen.languages.lexeme import Lexeme
@@ -54,17 +54,13 @@ class Analogy:
 
     def analyse(self, form: str, is_word: Callable[[str], object] = bool) -> list[Analysis]:
         """What `form` may be, likeliest first. A paradigm gains when `is_word` attests its other forms."""
-        endings = (form[start:] for start in range(max(len(form) - _LONGEST_ENDING, 1), len(form) + 1))
         found = []
-        for share, pos, paradigm, cell in next(filter(None, map(self.table.get, endings)), ()):
-            suffixes = paradigm.split(",")
-            stem = form[: len(form) - len(suffixes[cell])]
-            forms = tuple("" if suffix == "-" else stem + suffix for suffix in suffixes)
-            others = set(forms) - {"", form}
-            attested = sum(bool(is_word(other)) for other in others) / len(others) if others else 0.5
-            found.append(Analysis(share * (_UNATTESTED_FORM + attested), Lexeme(pos, forms), cell))
-        total = sum(analysis.probability for analysis in found)
-        return sorted((Analysis(share / total, *rest) for share, *rest in found), reverse=True)  # type: ignore
+        for share, lexeme, cell in self._paradigms(form):
+            others = set(lexeme.forms) - {"", form}
+            attested = len([*filter(is_word, others)]) / len(others) if others else 0.5
+            found.append((share * (_UNATTESTED_FORM + attested), lexeme, cell))
+        total = sum([share for share, _, _ in found])
+        return sorted([Analysis(share / total, lexeme, cell) for share, lexeme, cell in found], reverse=True)
 
     def inflect(self, lemma: str, pos: int, is_word: Callable[[str], object] = bool) -> Lexeme:
         """The likeliest paradigm of a lemma; an invariable one if no word like it is known."""
@@ -72,6 +68,13 @@ class Analogy:
             if lexeme.pos == pos and lexeme.lemma == lemma:
                 return lexeme
         return Lexeme(pos, (lemma, lemma if pos == NOUN else "", "", ""))
+
+    def _paradigms(self, form: str) -> Iterator[tuple[float, Lexeme, int]]:
+        endings = (form[start:] for start in range(max(len(form) - _LONGEST_ENDING, 1), len(form) + 1))
+        for share, pos, paradigm, cell in next(filter(None, map(self.table.get, endings)), ()):
+            suffixes = paradigm.split(",")
+            stem = form[: len(form) - len(suffixes[cell])]
+            yield share, Lexeme(pos, tuple(["" if suffix == "-" else stem + suffix for suffix in suffixes])), cell
 
 
 def _paradigm_rows(lexeme: Lexeme) -> Iterable[tuple[str, tuple[int, str, int]]]:

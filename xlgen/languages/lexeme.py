@@ -19,7 +19,7 @@ class Lexeme(NamedTuple):
 
     @property
     def lemma(self) -> str:
-        return next(form for form in self.forms if form)
+        return self.forms[0] or next(filter(None, self.forms))
 
     def cells_by_form(self) -> dict[str, int]:
         """Each spelling, in lower case, with the mask of the cells that it fills."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import Any
 
 # Letters to the left and right that a rule looks at. Each context refines the one before it.
@@ -11,6 +12,7 @@ _LEAST_SIMILARITY = 0.55
 _LEAST_PROBABILITY = 0.002
 _FREAK_SHARE = 0.008
 _BEAM = 24
+_CHANCE = itemgetter(1)
 
 
 class Speller:
@@ -49,19 +51,20 @@ class Speller:
     def spell(self, lemma: str, pos: int) -> list[tuple[str, float]]:
         """Likely spellings in the other language with their probabilities, likeliest first."""
         padded, beam = _pad(lemma, pos), {"": 1.0}
+        rule = self.rules.get
         for position in range(_MARGIN, _MARGIN + len(lemma) + 1):
             outputs = {padded[position] if position < _MARGIN + len(lemma) else "": 1.0}
-            for depth in range(len(_CONTEXTS)):
-                narrower = self.rules.get(_context(padded, position, depth))
+            for left, right in _CONTEXTS:
+                narrower = rule(padded[position - left : position + right + 1])  # `_context`, without the call
                 if narrower is None:
                     break
                 outputs = narrower
-            grown: dict[str, float] = defaultdict(float)
+            grown: dict[str, float] = {}
             for start, probability in beam.items():
                 for output, chance in outputs.items():
-                    if probability * chance > _LEAST_PROBABILITY:
-                        grown[start + output] += probability * chance
-            beam = dict(sorted(grown.items(), key=lambda item: -item[1])[:_BEAM])
+                    if (joint := probability * chance) > _LEAST_PROBABILITY:
+                        grown[start + output] = grown.get(start + output, 0) + joint
+            beam = grown if len(outputs) == 1 else dict(sorted(grown.items(), key=_CHANCE, reverse=True)[:_BEAM])
         return list(beam.items())
 
 

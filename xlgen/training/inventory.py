@@ -74,7 +74,9 @@ class Finder:
         return len(self.lexemes) - 1
 
     def find(self, word: str, pos: int | None = None) -> list[int]:
-        found = [i for i in self.by_form.get(word.lower(), ()) if pos in (None, self.lexemes[i].pos)]
+        if (holders := self.by_form.get(word.lower())) is None:
+            return []
+        found = [i for i in holders if pos in (None, self.lexemes[i].pos)]
         return [i for i in found if self.lexemes[i].lemma == word] or found
 
     def _register(self, index: int) -> None:
@@ -231,7 +233,7 @@ def _look_alikes(lexeme: Lexeme, speller: Speller, own: Resources, other: Resour
         if spelling == lemma:
             guessed, is_attested = Lexeme(NOUN, (lemma, lemma, "", "")), lexeme.pos == NOUN and not finder.find(lemma)
         else:
-            unclaimed = (form for form in guessed.forms if not finder.find(form))
+            unclaimed = (form for form in guessed.forms if form in other.frequencies and not finder.find(form))
             is_attested = any(other.frequencies.get(form, 0) > own.frequencies.get(form, 0) for form in unclaimed)
         if is_attested:
             found.add(finder.add(guessed._replace(weight=0.0)))
