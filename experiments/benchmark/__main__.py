@@ -15,7 +15,7 @@ import sentences
 import starts
 import training
 import vectors
-from measuring import Setup, Unavailable
+from measuring import Failed, Setup, Unavailable
 from rows import TABLE_HEAD, Row
 
 JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
@@ -34,6 +34,7 @@ JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=JOBS, metavar="NAME", help=f"of {', '.join(JOBS)}")
+    parser.add_argument("--skip", action="append", choices=JOBS, metavar="NAME", default=[], help="leave a job out")
     parser.add_argument("--data-dir", type=Path, help="holds corpus/ and sentences/")
     parser.add_argument("--size", type=float, default=1, help="the share of each input to use; 0.02 is a quick trial")
     parser.add_argument("--thot-python", help="a Python with sil-machine[thot] and sacrebleu")
@@ -46,13 +47,18 @@ def main() -> None:
         os.environ.pop(name, None)
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, size {options.size:g}\n\n{TABLE_HEAD}")
     jobs = JOBS | {"training": partial(training.build, output=options.keep_model)}
-    for name in options.only or JOBS:
+    status = 0
+    for name in [name for name in options.only or JOBS if name not in options.skip]:
         with tempfile.TemporaryDirectory() as folder:
             try:
                 for row in jobs[name](Setup(Path(folder), options.size, options.data_dir, options.thot_python)):
                     print(row, flush=True)
             except Unavailable as reason:
                 print(f"Left out of {name}: {reason}", file=sys.stderr)
+            except Failed as failure:  # The other jobs are still worth their minutes.
+                print(f"{name} failed: {failure}", file=sys.stderr)
+                status = 1
+    sys.exit(status)
 
 
 if __name__ == "__main__":
