@@ -74,8 +74,12 @@ class Likeness:
 
 
 def find_likeness(
-    inventories: Sequence[Inventory], speller: Speller, spaces: Sequence[Sequence[np.ndarray]]
+    inventories: Sequence[Inventory],
+    speller: Speller,
+    spaces: Sequence[Sequence[np.ndarray]],
+    hubnesses: Sequence[Sequence[np.ndarray]],
 ) -> Likeness:
+    """`spaces` are by space and then by side; `hubnesses` by side and then by space."""
     source, target = inventories
     finder, chances, likeliest = Finder(target.lexemes), {}, []
     for entry, lexeme in enumerate(source.lexemes):
@@ -88,7 +92,7 @@ def find_likeness(
                     chances[entry, found] = chance
     rows, columns = np.array(list(chances), np.int32).reshape(-1, 2).T
     spelled = tally(rows, columns, inventories, np.array(list(chances.values())))
-    measured = [(own, other, _hubness(own, other), _hubness(other, own)) for own, other in spaces]
+    measured = [(own, other, near, far) for (own, other), near, far in zip(spaces, *hubnesses, strict=True)]
     joined = [unit(np.hstack([space[side] for space in spaces])) for side in (0, 1)]
     hubness = np.mean([found[3] for found in measured if found[0].size], axis=0)
     pairs = [np.empty((3, 0))]
@@ -191,7 +195,7 @@ def _best_keys(matrix: sparse.csr_array, most: int) -> np.ndarray:
     return rows[kept].astype(np.int64) * matrix.shape[1] + columns[kept]
 
 
-def _hubness(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+def measure_hubness(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
     others = others[others.any(axis=1)][:_SEARCHED_WORDS]
     return quick_hubness(vectors, others) if others.size else np.zeros(len(vectors), np.float32)
 

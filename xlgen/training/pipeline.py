@@ -74,6 +74,10 @@ class Pipeline:
             options.setdefault("place", Place.HERE)
             return stage(name, partial(work, executor=executor), *inputs, **options)
 
+        def by_side(name: str, work: Callable[..., Any], *inputs: Any, **options: Any) -> list[Stage[Any]]:
+            """A stage for each source language, so that both can run at once."""
+            return [stage(f"{code} {name}", work, side, *inputs, **options) for side, code in enumerate(codes)]
+
         self.gensim_seconds: list[float] = []
         sides = (config.source, config.target)
         codes = tuple(side.language for side in sides)
@@ -173,7 +177,8 @@ class Pipeline:
         self.paper = stage(
             "paper functions", paper_arrays, self.spaces, codes, self.form_pairs, self.choice, sizes_by_pos
         )
-        likeness = stage("neighbours", stages.find_likenesses, self.inventories, spellers, self.lemma_space)
+        hubness = by_side("hubness", stages.find_hubness, self.lemma_space)
+        likeness = by_side("neighbours", stages.find_neighbours, self.inventories, spellers, self.lemma_space, hubness)
         pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
         self.context = stage(
             "context",
@@ -188,10 +193,11 @@ class Pipeline:
             *(self.resources, self.inventories, spellers, self.counted, self.bilingual, self.lemma_space, config.pairs),
         )
         self.candidates = pool([name for name in without if name in stages.POOLED_EVIDENCE])
-        self.model = stage(
+        scorers = by_side(
             "scorers",
             stages.fit_scorers,
             *(self.fixed, self.context, self.candidates, self.bilingual, self.references, without, config.seed),
             None if config.references else pool(["dictionary"]),
-            steps=6,
+            steps=3,
         )
+        self.model = stage("model", stages.assemble, self.fixed, self.context, scorers, place=Place.HERE)

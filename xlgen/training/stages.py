@@ -28,7 +28,7 @@ from xlgen.spaces.space import Space
 from xlgen.training.attachment_tables import phrase_link_arrays, proposal_arrays
 from xlgen.training.bilingual import Linked, describe_links, dictionary_matrix, link_matrix
 from xlgen.training.cache import Advance
-from xlgen.training.candidates import Candidates, Likeness, find_likeness, pool_candidates
+from xlgen.training.candidates import Candidates, Likeness, find_likeness, measure_hubness, pool_candidates
 from xlgen.training.config import Config
 from xlgen.training.context import train_context
 from xlgen.training.fitting import Fitter, References
@@ -173,11 +173,19 @@ def pair_forms(spaces: Sequence[Space], inventories: Sequence[Inventory], biling
     return form_pairs(spaces, inventories, bilingual.seeds)
 
 
-def find_likenesses(inventories: Sequence[Inventory], spellers: Sequence[Speller], space: LemmaSpace) -> list[Likeness]:
-    return [
-        find_likeness(inventories[way], speller, [space.corpus[way], space.encoder[way]])
-        for way, speller in zip(_WAYS, spellers, strict=True)
-    ]
+def find_hubness(side: int, space: LemmaSpace) -> list[np.ndarray]:
+    return [measure_hubness(*vectors[_WAYS[side]]) for vectors in (space.corpus, space.encoder)]
+
+
+def find_neighbours(
+    side: int,
+    inventories: Sequence[Inventory],
+    spellers: Sequence[Speller],
+    space: LemmaSpace,
+    hubnesses: Sequence[Sequence[np.ndarray]],
+) -> Likeness:
+    way = _WAYS[side]
+    return find_likeness(inventories[way], spellers[side], [space.corpus[way], space.encoder[way]], hubnesses[way])
 
 
 def pool_both_ways(
@@ -224,6 +232,7 @@ def pack_tables(
 
 
 def fit_scorers(
+    side: int,
     tables: tuple[Arrays, dict[str, Any]],
     context: Arrays,
     candidates: Sequence[Candidates],
@@ -233,25 +242,34 @@ def fit_scorers(
     seed: int,
     unlisted: Sequence[Candidates] | None,
     advance: Advance,
+) -> Arrays:
+    """The arrays that one direction adds to the model.
+
+    `unlisted` are the candidates pooled without the dictionary, for when there are no references.
+    """
+    given, manifest, way = tables[0] | context, tables[1], _WAYS[side]
+    arrays = dict(given)
+    codes = list(manifest["languages"])[way]
+    fitter = Fitter(arrays, manifest, codes, references[side], without, seed)
+    if unlisted:
+        fitter.fit_words_to_dictionary(unlisted[side], bilingual.dictionaries[side], bilingual.held_out[:, side])
+    arrays |= candidates[side].pack(fitter.name)
+    fitter.fit_words()
+    advance(1)
+    kept = fitter.prune_candidates(candidates[side])
+    classes = arrays[f"{codes[1]}.links"][0].astype(np.int64)
+    arrays |= kept.pack(fitter.name) | _named(fitter.name, phrase_link_arrays(bilingual.linked[way], kept, classes))
+    fitter.fit_links()
+    advance(1)
+    fitter.fit_confidence()
+    advance(1)
+    return {name: array for name, array in arrays.items() if array is not given.get(name)}
+
+
+def assemble(
+    tables: tuple[Arrays, dict[str, Any]], context: Arrays, scorers: Sequence[Arrays]
 ) -> tuple[Arrays, dict[str, Any]]:
-    """`unlisted` are the candidates pooled without the dictionary, for when there are no references."""
-    arrays, manifest = tables[0] | context, tables[1]
-    for side, way in enumerate(_WAYS):
-        codes = list(manifest["languages"])[way]
-        fitter = Fitter(arrays, manifest, codes, references[side], without, seed)
-        if unlisted:
-            fitter.fit_words_to_dictionary(unlisted[side], bilingual.dictionaries[side], bilingual.held_out[:, side])
-        arrays |= candidates[side].pack(fitter.name)
-        fitter.fit_words()
-        advance(1)
-        kept = fitter.prune_candidates(candidates[side])
-        classes = arrays[f"{codes[1]}.links"][0].astype(np.int64)
-        arrays |= kept.pack(fitter.name) | _named(fitter.name, phrase_link_arrays(bilingual.linked[way], kept, classes))
-        fitter.fit_links()
-        advance(1)
-        fitter.fit_confidence()
-        advance(1)
-    return arrays, manifest
+    return tables[0] | context | scorers[0] | scorers[1], tables[1]
 
 
 def _plain_shares(linked: Sequence[Linked], dictionary: sparse.csr_array) -> np.ndarray:
