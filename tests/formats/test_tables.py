@@ -29,6 +29,14 @@ WITH_HEADER = [
     "Wine terms\nAutumn\n\nTerm,Translation\nred wine,vino rosso\ncity,città",
     'sep=;\n"Italiano";"English";"Notes"\n"vino rosso";"red wine";"dry, ""young""\nor old"\n"città";"city";""\n',
     "Details,Values\nen,it\nred wine,vino rosso\ncity,città\n",
+    "Italiano;Inglese\nvino rosso;red wine\ncittà;city\n",
+    "Nr.;Italienisch;Englisch;Bemerkung\n1;vino rosso;red wine;\n2;città;city;alt\n",
+    "итальянский,английский\nvino rosso,red wine\ncittà,city\n",
+    "意大利语\t英语\nvino rosso\tred wine\ncittà\tcity\n",
+    "Traduzione;Termine\nvino rosso;red wine\ncittà;city\n",
+    "Término en italiano,Término en inglés\nvino rosso,red wine\ncittà,city\n",
+    "Texte cible;Texte source\nvino rosso;red wine\ncittà;city\n",
+    "Italian (Italy),English (United States)\nvino rosso,red wine\ncittà,city\n",
     "it-IT\ten-US\nvino rosso\tred wine\ncittà\tcity\n",
 ]
 WITHOUT_HEADER = [
@@ -57,9 +65,22 @@ def test_phrase_lists_read_the_same_in_every_form(saved, text):
     assert list(read_phrases(saved(text), language="en")) == ["red wine", "city"]
 
 
-@pytest.mark.parametrize("first", ["source\tfonte", "English\tinglese", "term\ttermine", "#\t#", '"\t"', "in\tin"])
+@pytest.mark.parametrize(
+    "first",
+    ["source fonte", "English inglese", "term termine", "# #", '" "', "in in", "it lo", "note nota", "person indiano"],
+)
 def test_a_first_entry_that_looks_like_a_header_is_kept(saved, first):
-    assert read_dictionary(saved(f"{first}\ncity\tcittà\n")) == [tuple(first.split("\t")), ("city", "città")]
+    file = saved(f"{first}\ncity città\n".replace(" ", "\t"))
+    assert read_dictionary(file, languages=("en", "it")) == [tuple(first.split()), ("city", "città")]
+
+
+@pytest.mark.parametrize(
+    ("first", "notice"),
+    [("Davanti;Dietro", "'Davanti' and 'Dietro', is read as an entry"), ("Inglese;Tedesco", "'Tedesco' is read as it")],
+)
+def test_a_doubtful_header_gets_a_notice(saved, caplog, first, notice):
+    assert read_dictionary(saved(f"{first}\n" + "city;città\n" * 4), languages=("en", "it"))[-1] == ("city", "città")
+    assert notice in caplog.text
 
 
 @pytest.mark.parametrize("first", ["source", "Term", "English", "big, black dog", "#1 priority", '"smart" phone', "it"])

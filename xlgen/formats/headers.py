@@ -1,62 +1,105 @@
 """What the cells of a table's header mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from locale import locale_alias
+from typing import Any
 
-_LABELS = {
-    "source": "source src term phrase word text original entry headword expression lemma input",
-    "target": "target tgt trg translation translated reference equivalent output",
-    "adjective": "adjective adj",
-    "noun": "noun",
-    "pattern": "pattern",
-    "other": "id no nr number key note comment remark context definition description domain category status confidence "
-    "score probability count frequency weight example pos date author",
-}
-_ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
+from xlgen.formats.labels import LABELS, ROLES
+
+_LINKING_WORDS = {"in", "di", "de", "en", "em", "auf"}  # termine in inglese
 
 
 def role_of(cell: str) -> str | None:
     """`source`, `target`, `adjective`, `noun`, `pattern` or `other` if the cell reads as a column's label."""
-    words = re.findall(r"[^\W\d_]+", cell.lower())
-    roles = [_ROLES.get(word) or _ROLES.get(word.removesuffix("s")) for word in words]
-    if not words:
-        return "other" if cell == "#" else None
-    if len(words) > 3 or not all(role or _language_named(word) for word, role in zip(words, roles, strict=True)):
-        return None
-    # The most specific word decides: "target term" is a target, "term id" is neither.
-    return next((role for role in reversed(_LABELS) if role in roles), None)
+    label = _label_of(cell)
+    return label and {"term": "source"}.get(label[0], label[0])
 
 
 def language_of(cell: str) -> str | None:
-    """The code of the language that a label names: `de` for "DE", "de-AT", "German term" or "Term (de)"."""
-    words = [word for word in re.findall(r"[^\W\d_]+", cell.lower()) if word not in _ROLES]
-    is_label = len(words) == 1 or (len(words) == 2 and len(words[1]) == 2)
-    return _language_named(words[0]) if is_label else None
+    """The code of the language that a label names: `de` for "DE", "de-AT", "tedesco", "German term" or "Term (de)"."""
+    words = [word for word in _words(cell) if not _label_named(word)]
+    if len(words) == 2 and words[0] in _LINKING_WORDS and len(words[1]) > 2:
+        del words[0]
+    if not words:
+        return None
+    has_region = (len(words) == 2 and len(words[1]) == 2) or f"{words[0]} (" in cell.lower()
+    return _language_named(words[0]) if len(words) == 1 or has_region else None
 
 
-def _language_named(word: str) -> str | None:
-    # Many languages' own names are the listed name and one more letter.
-    locale = locale_alias.get(word) or (locale_alias.get(word[:-1]) if len(word) > 6 else None)
-    return locale.partition("_")[0] if locale and "_" in locale else None
+def is_header(cells: Sequence[str], languages: Collection[str | None] = ()) -> bool:
+    """A header has two different labels: one alone is an entry, such as the word "source" and its translation.
 
-
-def is_header(cells: Sequence[str]) -> bool:
-    """A header has two different labels: one alone is an entry, such as the word "source" and its translation."""
-    meanings = {language_of(cell) or role_of(cell) for cell in cells} - {None, "other"}
-    others = {cell.lower().removesuffix("s") for cell in cells if role_of(cell) == "other"}
-    return len(meanings) + len(others) >= 2
+    Short words (it, lo) pass for language codes, so they are a header only if they include the `languages` expected.
+    """
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if len(filled) < 2:
+        return False
+    if all(len(cell) == 2 and cell.islower() for cell in filled) and not {*map(_plain, languages)} <= {*filled, None}:
+        return False
+    return len({language_of(cell) or _meaning_of(cell) for cell in filled} - {None}) >= 2
 
 
 def find_column(header: Sequence[str], role: str, language: str | None = None) -> int | None:
     """The column labelled with the language, or else with the role."""
-    named = [index for index, cell in enumerate(header) if language and language_of(cell) == language]
+    named = [index for index, cell in enumerate(header) if language and language_of(cell) == _plain(language)]
     labelled = [index for index, cell in enumerate(header) if role_of(cell) == role]
-    # "source" itself goes before "text" or "term".
-    labelled.sort(key=lambda index: role not in header[index].lower())
+    # "source" itself goes before "text" or "term", and "target" before "reference".
+    labelled.sort(key=lambda index: (role not in header[index].lower(), _label_of(header[index]) == LABELS["term"]))
     return next(iter(named + labelled), None)
 
 
 def text_columns(header: Sequence[str]) -> list[int]:
     """The columns that may hold phrases or their translations."""
     return [index for index, cell in enumerate(header) if cell and role_of(cell) in (None, "source", "target")]
+
+
+def names_other_language(cell: str, language: str | None) -> bool:
+    return language is not None and language_of(cell) not in (None, _plain(language))
+
+
+def _words(cell: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", cell.lower())
+
+
+def _plain(language: str | None) -> str | None:
+    return language and re.split("[-_]", language)[0]
+
+
+def _meaning_of(cell: str) -> str | None:
+    label = _label_of(cell)
+    return label and (label[1] if label[0] == "other" else role_of(cell))
+
+
+def _label_of(cell: str) -> tuple[str, str] | None:
+    words = _words(cell)
+    if not words:
+        return LABELS["number"] if cell == "#" else None
+    labels = [label for word in words if (label := _label_named(word))]
+    rest = (word for word in words if not _label_named(word) and word not in _LINKING_WORDS)
+    if not labels or len(words) > 3 or not all(map(_language_named, rest)):
+        return None
+    # The most specific word decides: "target term" is a target, "term id" is neither.
+    return max(labels, key=lambda label: ROLES.index(label[0]))
+
+
+def _label_named(word: str) -> tuple[str, str] | None:
+    return LABELS.get(word) or LABELS.get(word.removesuffix("s"))
+
+
+def _language_named(word: str) -> str | None:
+    if "_" in (locale := locale_alias.get(word, "")):
+        return locale.partition("_")[0]
+    # Among thousands of small languages, any word names one. Those with a two-letter code are few.
+    codes = (code.decode().partition("-")[0] for code in _language_names().get(word, ()))
+    return next((code for code in codes if len(code) == 2), None)
+
+
+@cache
+def _language_names() -> Any:
+    """CLDR's names of languages, in every language. Its own look-up also matches prefixes: `person` as Persian."""
+    from language_data.names import load_trie
+    from language_data.util import data_filename
+
+    return load_trie(data_filename("trie/und/name_to_language.marisa"))

@@ -19,7 +19,7 @@ def read_phrases(
     `column` is a name in the header, or a number from 1. Without it, the column is the one labelled with `language`
     or as the source, or else the first. A list of one column has no header unless `column` names it.
     """
-    table = read_table(path, encoding, label=column)
+    table = read_table(path, encoding, label=column, languages=[language])
     if not column and not table.header and all(len(cells) - cells.count("") == 1 for cells in table.sample):
         return _whole_rows(table)
     index = table.column(column) if column else _likely_column(table, language)

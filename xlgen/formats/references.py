@@ -28,7 +28,7 @@ def read_references(
     are source and target, then adjective and noun if those are words of the target. `column` chooses another
     column as the source.
     """
-    table = read_table(path, encoding, pairs=True, label=column)
+    table = read_table(path, encoding, pairs=True, label=column, languages=languages)
     source, target = pair_columns(table, languages, column)
     columns = {role: find_column(table.header, role) for role in ("adjective", "noun", "pattern")}
     if not table.header and all(_repeats_target_words(cells, target) for cells in table.sample):

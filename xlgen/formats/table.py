@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
 from unicodedata import normalize
@@ -57,11 +57,18 @@ class Table:
         ]
 
 
-def read_table(path: AnyPath, encoding: str | None = None, *, pairs: bool = False, label: str | None = None) -> Table:
+def read_table(
+    path: AnyPath,
+    encoding: str | None = None,
+    *,
+    pairs: bool = False,
+    label: str | None = None,
+    languages: Collection[str | None] = (),
+) -> Table:
     """Open a table and find its separator and header. Titles, comments at the top and empty rows are left out.
 
     With `pairs`, rows are known to have two columns or more, so spaces may part them. `label` is a cell that the
-    header is known to hold.
+    header is known to hold, and `languages` are the codes that it may name.
     """
     name = name_of(path)
     lines: Iterator[Line] = dropwhile(lambda line: _COMMENT.match(line[1]), enumerate(read_lines(path, encoding), 1))
@@ -71,7 +78,7 @@ def read_table(path: AnyPath, encoding: str | None = None, *, pairs: bool = Fals
     separator = _find_separator(texts, pairs)
     rows = _split_rows(chain(head, lines), separator, name)
     sample = list(islice(rows, _SAMPLE_ROWS))
-    header, start = _find_header(sample, label)
+    header, start = _find_header(sample, label, languages)
     del sample[:start]
     return Table(name, separator, header, [cells for _, cells in sample], chain(sample, rows))
 
@@ -91,7 +98,7 @@ def _find_separator(texts: list[str], pairs: bool) -> str | None:
     unquoted = [_QUOTED.sub("x", text) for text in texts]
     shares = {mark: sum(mark in text for text in unquoted) / (len(texts) or 1) for mark in "\t;,"}
     for mark in shares:
-        if any(is_header(text.split(mark)) for text in texts[:_TITLE_ROWS] if mark in text) and shares[mark] > 0.3:
+        if shares[mark] > 0.3 and any(is_header(text.split(mark)) for text in texts[:_TITLE_ROWS]):
             return mark
     if shares["\t"] >= 0.5:
         return "\t"
@@ -135,14 +142,14 @@ def _split_quoted(number: int, text: str, lines: Iterator[Line], separator: str,
         ) from error
 
 
-def _find_header(rows: list[Row], label: str | None) -> tuple[list[str], int]:
+def _find_header(rows: list[Row], label: str | None, languages: Collection[str | None]) -> tuple[list[str], int]:
     """The header, if any, and the index of the first row of data."""
     wanted = clean(label).casefold() if label and not label.isdecimal() else None
     full_rows = 0
     for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
         # One row of group names may stand above the header. Further down, short words would pass for labels.
         is_labelled = any(cell.casefold() == wanted for cell in cells)
-        if is_labelled or (full_rows < 2 and is_header(cells)):
+        if is_labelled or (full_rows < 2 and is_header(cells, languages)):
             return cells, index + 1
         full_rows += _filled(cells) > 1
     # With no header, a title is known by standing alone above an empty row.
