@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
 import xlgen
 from xlgen.alignment.maps import normalise
 from xlgen.alignment.self_learning import self_learn
+from xlgen.alignment.shortlist import search_keys, shortlist
 from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.vectors import read_vectors, write_vectors
 from xlgen.phrases.word_translator import WordTranslator
@@ -111,3 +114,24 @@ def test_the_glossary_wins_over_the_dictionary_and_that_over_the_vectors(pair, t
 def test_a_vocabulary_keeps_the_usual_letter_case():
     words = ["The", "the", "Haus", *[f"w{n}" for n in range(200)], "haus"]
     assert Vocabulary(words).words[:2] == ["the", "Haus"]
+
+
+def test_threads_share_a_translator(pair, translator):
+    batches = [pair.words[0][start::8] for start in range(8)]
+
+    def work(translator, words):
+        return list(translator.translate_many(words, top=5)), translator.word_probability(words[-1], "ббб")
+
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(work, [translator] * 8, batches))
+    alone = WordTranslator(ModelFolder(pair.folder / "model"))
+    assert together == [work(alone, words) for words in batches]
+
+
+@pytest.mark.parametrize("queries", [1, 300])
+def test_the_shortlist_is_exact(queries):
+    random = np.random.default_rng(0)
+    vectors, asked, hubness = normalise(random.normal(size=(2005, 8))), random.normal(size=(queries, 8)), np.zeros(2005)
+    hubness[::2], hubness[-1] = 0.3, -19  # The last row, which fills no group, is every query's best.
+    expected = np.argsort(hubness / 2 - asked @ vectors.T, axis=1)[:, :5]
+    assert (shortlist(asked, search_keys(vectors, hubness), 5) == expected).mean() > 0.999

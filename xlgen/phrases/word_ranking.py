@@ -2,43 +2,53 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from xlgen.spaces.neighbours import top_k
+from xlgen.alignment.shortlist import search_keys, shortlist
 
 CANDIDATES = 30
 EVIDENCE = ("similarity", "hubness", "spelling", "same spelling", "frequency gap", "best similarity", "base")
-# Typical of weights fitted on English-Italian dictionaries. Cosines count in units of their spread among candidates.
-_TYPICAL_WEIGHTS = np.array([9.0, -4.5, 6.0, -2.0, -0.6, -3.0, 0.0])
+# Typical of weights fitted on an English-Italian dictionary, over weak vectors and over strong ones. Cosines count in
+# units of their spread among candidates.
+_TYPICAL_WEIGHTS = np.array([7.0, -2.5, 11.0, -2.5, -0.3, -2.0, 0.0])
 _IS_COSINE = np.array([True, True, False, False, False, True, False])
-_TYPICAL_LOG_ODDS = 1.5  # that some candidate of the median word is right
+_TYPICAL_LOG_ODDS = 1.0  # that some candidate of the median word is right
 
 
 @dataclass
 class Side:
-    """One language in the shared space: words by falling frequency, unit vectors (n, d), and their hubness (n,)."""
+    """One language in the shared space: words by falling frequency, unit vectors (n, d), and their hubness (n,).
+
+    A search goes by the first `search_dimensions`.
+    """
 
     words: Sequence[str]
     vectors: np.ndarray
     hubness: np.ndarray
+    search_dimensions: int
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        return search_keys(self.vectors[:, : self.search_dimensions], self.hubness)
 
 
 def find_candidates(
-    source: Side, target: Side, rows: np.ndarray, search_dimensions: int, count: int = CANDIDATES
+    source: Side, target: Side, rows: np.ndarray, count: int = CANDIDATES
 ) -> tuple[np.ndarray, np.ndarray]:
     """The target rows nearest to each source row by CSLS, best first, and the evidence for each.
 
-    The search uses the first `search_dimensions`; the order uses all. Shapes: rows (m,) to (m, count) and
+    Twice as many are searched for, and then ordered by all dimensions. Shapes: rows (m,) to (m, count) and
     (m, count, len(EVIDENCE)), whose first item is the cosine.
     """
     from rapidfuzz.distance.Indel import normalized_similarity
     from rapidfuzz.process import cpdist
 
     queries = source.vectors[rows]
-    found = top_k(queries[:, :search_dimensions], target.vectors[:, :search_dimensions], count, -target.hubness / 2)[0]
-    cosines = np.matmul(target.vectors[found], queries[:, :, None])[:, :, 0]
-    order = np.argsort(target.hubness[found] / 2 - cosines, axis=1, kind="stable")
+    found = shortlist(queries, target.keys, 2 * count)
+    cosines = np.array([target.vectors[own] @ query for own, query in zip(found, queries, strict=True)])
+    order = np.argsort(target.hubness[found] / 2 - cosines, axis=1, kind="stable")[:, :count]
     found, cosines = np.take_along_axis(found, order, 1), np.take_along_axis(cosines, order, 1)
     asked = [word for row in rows.tolist() for word in [source.words[row].casefold()] * found.shape[1]]
     offered = [target.words[row].casefold() for row in found.ravel().tolist()]

@@ -37,7 +37,10 @@ def word_key(word: str) -> str:
 
 
 class WordTranslator:
-    """Translates the words of one vocabulary into the other's. Glossary and seed dictionary entries come first."""
+    """Translates the words of one vocabulary into the other's. Glossary and seed dictionary entries come first.
+
+    It may be shared between threads.
+    """
 
     def __init__(
         self,
@@ -54,8 +57,14 @@ class WordTranslator:
             glossary = read_dictionary(glossary, languages=(self.source, self.target))
         self._folder, self._glossary = folder, list(glossary or ())
         names = ("source", "target") if self.source == folder.manifest["languages"][0] else ("target", "source")
+        searched = folder.manifest["search_dimensions"]
         self._from, self._to = (
-            Side(list(StringTable(folder, f"{name}.words")), folder[f"{name}.vectors"], folder[f"{name}.hubness"])
+            Side(
+                list(StringTable(folder, f"{name}.words")),
+                folder[f"{name}.vectors"],
+                folder[f"{name}.hubness"],
+                searched,
+            )
             for name in names
         )
         self._weights = np.array(folder.manifest["weights"][names[0]])
@@ -113,19 +122,19 @@ class WordTranslator:
             found, confidences = top_k(self._from.vectors[rows], self._to.vectors, max(top, CANDIDATES))
             parts = confidences[:, :, None]
         else:
-            dimensions = self._folder.manifest["search_dimensions"]
-            found, evidence = find_candidates(self._from, self._to, rows, dimensions, max(top, CANDIDATES))
+            found, evidence = find_candidates(self._from, self._to, rows, max(top, CANDIDATES))
             parts = evidence * self._weights if method == "best" else evidence[:, :, :1]
             confidences = probabilities(evidence, self._weights) if method == "best" else evidence[:, :, 0]
         odds = (confidences if method == "best" else np.exp(self._weights[0] * (confidences - 1.0))) + 1e-300
         shares = odds / odds.sum(axis=1, keepdims=True)
         orders = np.argsort(-odds, axis=1, kind="stable") if method == "best" else np.indices(found.shape)[1]
-        for index, order in enumerate(orders[:, :top]):
-            texts = [self._to.words[row] for row in found[index, order].tolist()]
-            reasons = [_named(part) for part in parts[index, order]] if explain else [None] * len(order)
-            yield list(
-                zip(texts, confidences[index, order].tolist(), shares[index, order].tolist(), reasons, strict=True)
-            )
+        orders = orders[:, :top]
+        columns = (
+            np.take_along_axis(own, orders, 1).tolist() for own in (found, confidences.astype(float).round(4), shares)
+        )
+        for index, (targets, *numbers) in enumerate(zip(*columns, strict=True)):
+            reasons = [_named(part) for part in parts[index, orders[index]]] if explain else [None] * len(targets)
+            yield list(zip(map(self._to.words.__getitem__, targets), *numbers, reasons, strict=True))
 
     def _result(self, phrase: str, choices: list[Choice], threshold: float) -> Result:
         length = len(phrase.split())
@@ -134,7 +143,7 @@ class WordTranslator:
         if not choices:
             return Result(phrase, "unknown-word", reason=f"no {self.source} vector for {phrase.strip()[:100]!r}")
         translations = tuple(
-            Translation(text, None, None, round(confidence, 4), share, _links(length, len(text.split())), evidence)
+            Translation(text, None, None, confidence, share, _links(length, len(text.split())), evidence)
             for text, confidence, share, evidence in choices
             if confidence >= threshold or not threshold
         )

@@ -148,7 +148,7 @@ def _measure(spaces: SpacePair, trial: Sides, seeds: Seeds) -> tuple[dict[int, f
     for name, step in ("source", 1), ("target", -1):
         asked, offered = trial[::step]
         sample = np.unique(np.linspace(0, min(len(asked.words), COMMON_WORDS) - 1, _SAMPLE_WORDS).astype(int))
-        prior = prior_weights(find_candidates(asked, offered, sample, spaces.search_dimensions)[1])
+        prior = prior_weights(find_candidates(asked, offered, sample)[1])
         evidence, right = spaces.judge(asked, offered, seeds.held_out[:, ::step])
         # Guessed pairs would teach that the guess is always right.
         can_fit = len(seeds.listed) and len(right) >= MIN_CALIBRATION_WORDS

@@ -16,7 +16,7 @@ Sides = tuple[Side, Side]
 
 COMMON_WORDS = 20_000
 # The orthogonal maps order the dimensions by how well the languages agree on them, so the first are enough to search.
-_SEARCH_DIMENSIONS = 128
+_SEARCH_DIMENSIONS, _HUBNESS_DIMENSIONS = 64, 128
 
 
 class SpacePair:
@@ -40,16 +40,17 @@ class SpacePair:
         """Both vocabularies in the shared space. Hubness is slow to find and hardly moves between similar maps."""
         source, target = unit(self.source @ maps[0], in_place=True), unit(self.target @ maps[1], in_place=True)
         if hubness_from is None:
-            x, z = source[:, : self.search_dimensions], target[:, : self.search_dimensions]
+            x, z = (side[:, : max(self.search_dimensions, _HUBNESS_DIMENSIONS)] for side in (source, target))
             hubness = quick_hubness(x, z[:COMMON_WORDS]), quick_hubness(z, x[:COMMON_WORDS])
         else:
             hubness = hubness_from[0].hubness, hubness_from[1].hubness
-        return Side(self.vocabularies[0].words, source, hubness[0]), Side(
-            self.vocabularies[1].words, target, hubness[1]
+        return (
+            Side(self.vocabularies[0].words, source, hubness[0], self.search_dimensions),
+            Side(self.vocabularies[1].words, target, hubness[1], self.search_dimensions),
         )
 
     def judge(self, source: Side, target: Side, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each source word of `pairs`, the evidence for its candidates, and which of them `pairs` lists."""
         rows, width = np.unique(pairs[:, 0]), len(target.words)
-        found, evidence = find_candidates(source, target, rows, self.search_dimensions)
+        found, evidence = find_candidates(source, target, rows)
         return evidence, np.isin(rows[:, None] * width + found, pairs[:, 0] * width + pairs[:, 1])
