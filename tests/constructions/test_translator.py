@@ -67,10 +67,15 @@ def test_ordinary_text_and_dictionary_entries(shop, source, expected):
 
 
 def test_the_backoff_translates_unseen_nouns_and_leaves_names(shop):
-    best = shop.with_backoff("bundled").translate("I saw the horse in Bath.").best
+    best = shop.with_backoff("bundled").translate("I saw the horse in Paradise.").best
     assert "cavallo" in best.text
-    assert best.copied == ("Bath",)
+    assert best.copied == ("Paradise",)
     assert "horse" in best.backed_off[0]
+
+
+@pytest.mark.parametrize(("word", "translation"), [("London", "Londra"), ("Sunday", "domenica"), ("seven", "sette")])
+def test_the_backoff_translates_proper_nouns_and_numbers(shop, word, translation):
+    assert translation in shop.with_backoff("bundled", "en").translate(f"I saw the book in {word}.").best.text
 
 
 def test_a_backoff_for_other_languages_is_refused(toy):
@@ -88,6 +93,12 @@ def test_a_saved_model_translates_alike(toy, toy_model, toy_text):
     lines = toy_text["test"][0][:10]
     loaded = xlgen.load_sentences(toy_model)
     assert list(loaded.translate_many(lines, 3, explain=True)) == list(toy.translate_many(lines, 3, explain=True))
+
+
+def test_a_model_with_both_read_and_mapped_arrays_translates(toy, toy_model, monkeypatch):
+    sizes = (toy.model.decoder.language_model.ngrams.nbytes, toy.model.decoder.class_model.ngrams.nbytes)
+    monkeypatch.setattr("xlgen.formats.model_folder._LARGEST_READ", sum(sizes) // 2)
+    assert xlgen.load_sentences(toy_model).translate("the hen eats") == toy.translate("the hen eats")
 
 
 def test_a_damaged_model_is_refused(toy_model, tmp_path):

@@ -73,15 +73,18 @@ class SentenceModel:
         try:
             source, target = _language(folder, "source"), _language(folder, "target")
             words = len(target.vocabulary)
+            arrays = dict(folder)
+            for array in arrays.values():
+                array.flags.writeable = False  # Large ones are already, and the compiled search cannot mix both kinds.
             decoder = Decoder(
-                _part(RuleTable, folder, "rules"),
-                Parser(Grammar.unpack(folder, "source", len(source.vocabulary))),
-                StructuralModel.unpack(folder, manifest["learners"], words, manifest["structural_share"]),
-                _part(ClassModel, folder, "classes"),
-                _part(ContextModel, folder, "context"),
+                _part(RuleTable, arrays, "rules"),
+                Parser(Grammar.unpack(arrays, "source", len(source.vocabulary))),
+                StructuralModel.unpack(arrays, manifest["learners"], words, manifest["structural_share"]),
+                _part(ClassModel, arrays, "classes"),
+                _part(ContextModel, arrays, "context"),
             )
             settings = (dict(manifest[name]) for name in ("weights", "calibration", "report"))
-            return cls(source, target, Style(**manifest["style"]), decoder, _part(RuleTable, folder, "map"), *settings)
+            return cls(source, target, Style(**manifest["style"]), decoder, _part(RuleTable, arrays, "map"), *settings)
         except (KeyError, TypeError, IndexError, UnicodeError) as error:
             raise XlgenError(f"{path} is damaged ({error!r}). Copy the model again, or train it again.") from error
 

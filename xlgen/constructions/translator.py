@@ -102,7 +102,7 @@ class SentenceTranslator:
         request = Request(model.source.tokenizer.split(line), model.source, model.target, self._known[method])
         if not request.tokens:
             return [SentenceTranslation("", 1.0 if method == "best" else None)]
-        if self._backoff and request.unknown:
+        if self._backoff:
             self._backoff.offer(request)
         if method == "paper":
             words = len(model.target.vocabulary)

@@ -38,10 +38,13 @@ class RuleTable:
     def source_side(self, node: int) -> list[int]:
         return [*self.source_side(self.trie[node, PARENT]), int(self.trie[node, SYMBOL])] if node else []
 
+    def word_support(self) -> dict[int, int]:
+        """The words that have rules of their own, each with the count of its best supported rule."""
+        nodes = self.trie[self.trie[0, CHILDREN] : self.trie[0, CHILDREN_END]][:, [SYMBOL, RULES, RULES_END]]
+        return {word: int(self.counts[start:stop].max()) for word, start, stop in nodes.tolist() if start < stop}
+
     def translatable_words(self) -> set[int]:
-        """The words that have rules of their own."""
-        nodes = self.trie[self.trie[0, CHILDREN] : self.trie[0, CHILDREN_END]]
-        return set(nodes[nodes[:, RULES] < nodes[:, RULES_END], SYMBOL].tolist())
+        return set(self.word_support())
 
 
 @njit(cache=True, inline="always")
