@@ -13,7 +13,7 @@ from wordnets import Wordnets
 
 from xlgen.languages.grammar import DATA
 from xlgen.languages.lexeme import read_lexemes
-from xlgen.languages.tags import PART
+from xlgen.languages.tags import NOUN, PART
 
 VOTES = {
     "omw-1.4/mcr/wn-data-spa.tab": 1.0,
@@ -33,6 +33,7 @@ def main(nltk_corpora: Path, data_dir: Path) -> None:
         if float(weight) >= 0.5:
             translations[source.lower()].append(target.lower())
     files = {"en-es.wordnets.tsv": rows, "cess.es.conllu": conllu_lines(nltk_corpora / "cess_esp")}
+    files |= {"news.es": news(nltk_corpora / "conll2002"), "brown.en": brown(nltk_corpora / "brown")}
     files |= europarl(nltk_corpora / "europarl_raw", translations)
     for name, lines in files.items():
         (data_dir / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
@@ -44,8 +45,22 @@ def dictionary(wordnets: Wordnets) -> list[str]:
     participles = {lexeme.lemma for lexeme in english if lexeme.pos == PART}
     pairs.update(participle_pairs(pairs, participles, spanish, PARTICIPLES, ACTION_NOUNS))
     spellings = {form for lexeme in english for form in lexeme.cells_by_form()}
-    # A term of several words has no paradigm here, so it could not be made plural.
-    return dictionary_rows(pairs, spellings.__contains__, spanish.__contains__)
+    # Training finds the paradigm of a noun of several words, but not that of such an adjective.
+    pairs = {pair: weight for pair, weight in pairs.items() if " " not in pair[1] or pair[2:] == (NOUN, NOUN)}
+    return dictionary_rows(pairs, spellings.__contains__, lambda term: all(word in spanish for word in term.split()))
+
+
+def news(folder: Path) -> Iterable[str]:
+    """The Spanish newswire of CoNLL-2002, without its tags."""
+    for file in sorted(folder.glob("esp.*")):
+        for sentence in file.read_text("latin-1").split("\n\n"):
+            yield " ".join(row.split()[0] for row in sentence.splitlines() if row.strip())
+
+
+def brown(folder: Path) -> Iterable[str]:
+    for file in sorted(folder.glob("c[a-r][0-9][0-9]")):
+        for line in filter(str.strip, file.read_text("latin-1").splitlines()):
+            yield " ".join(token.rpartition("/")[0] for token in line.split())
 
 
 def europarl(folder: Path, translations: Mapping[str, Sequence[str]]) -> dict[str, Iterable[str]]:

@@ -1,9 +1,12 @@
 import pytest
 
 from xlgen.languages.grammar import DEFINITE, Grammar
+from xlgen.languages.induction.entries import term_lexemes
 from xlgen.languages.induction.paradigms import derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
 from xlgen.languages.induction.treebank import read_treebank
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.tags import ADJ, NOUN
 
 FEATURES = {"m": "Gender=Masc", "f": "Gender=Fem", "s": "Number=Sing", "p": "Number=Plur", "d": "Definite=Def"}
 FRENCH = """
@@ -19,7 +22,7 @@ les/le/DET/dp chevaux/cheval/NOUN/mp et/et/CCONJ/ le/le/DET/dms journal/journal/
 def derive(tmp_path):
     """Each sentence three times. A word is form/lemma/UPOS/features; a bare one is the contraction of the next two."""
 
-    def run(text):
+    def run(text, is_word=lambda _: False):
         lines = []
         for sentence in text.strip().splitlines() * 3:
             number = 1
@@ -33,7 +36,7 @@ def derive(tmp_path):
             lines.append("")
         (tmp_path / "text").write_text("\n".join(lines), encoding="utf-8")
         treebank = read_treebank([tmp_path / "text"])
-        lexemes = derive_lexemes(treebank, lambda _: False)
+        lexemes = derive_lexemes(treebank, is_word)
         return {x.lemma: x.forms for x in lexemes}, Grammar({"name": "x"} | derive_settings(treebank, lexemes))
 
     return run
@@ -68,3 +71,26 @@ def test_the_plural_noun_of_a_compound_is_its_head(derive):
 def test_a_short_form_is_used_before_the_noun_only(derive):
     forms, grammar = derive("buen/bueno/ADJ/ms vino/vino/NOUN/ms\nvino/vino/NOUN/ms bueno/bueno/ADJ/ms")
     assert (forms["bueno"][0], grammar.before("bueno", "día")) == ("bueno", "buen")
+
+
+def test_a_mistagged_singular_is_not_the_plural(derive):
+    regular = " ".join(f"{x}ico/{x}ico/ADJ/ms {x}icos/{x}ico/ADJ/mp" for x in "abcdefghijklmnopqrstuvwxyz")
+    text = f"{regular} épico/épico/ADJ/ms épico/épico/ADJ/mp joven/joven/ADJ/s jóvenes/joven/ADJ/p"
+    forms, _ = derive(text, is_word=lambda _: True)
+    assert forms["épico"][:2] == ("épico", "épicos")
+    assert forms["joven"] == ("joven", "jóvenes", "joven", "jóvenes")
+
+
+@pytest.mark.parametrize(
+    ("term", "forms"),
+    [
+        ("luna llena", [("", "", "luna llena", "lunas llenas")]),
+        ("lunas llenas", [("", "", "", "lunas llenas")]),
+        ("llena luna de miel", [("", "", "llena luna de miel", "llenas lunas de miel")]),
+        ("luna lleno", []),
+        ("sol lleno", []),
+    ],
+)
+def test_a_term_inflects_its_head_and_adjective(term, forms):
+    words = [Lexeme(NOUN, ("", "", "luna", "lunas")), Lexeme(ADJ, ("lleno", "llenos", "llena", "llenas"))]
+    assert [lexeme.forms for lexeme in term_lexemes([(term, NOUN)], words, {"de"}, True)] == forms

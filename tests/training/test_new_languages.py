@@ -7,7 +7,9 @@ import pytest
 import xlgen
 from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.vectors import write_vectors
+from xlgen.phrases.features import CONFIDENCE_FEATURES
 from xlgen.training.config import read_config
+from xlgen.training.no_references import calibrator
 from xlgen.training.pipeline import Pipeline
 
 TOY = runpy.run_path(str(Path(__file__).parents[2] / "examples/english-spanish/generate.py"))
@@ -53,6 +55,14 @@ def test_a_lexicon_alone_gives_agreement_and_order(caplog):
     assert "none of its articles" in caplog.text
     assert best("dirty houses").text == "casas sucias"
     assert best("caballos negros", "es").text == "black horses"
+
+
+def test_without_references_each_modifier_lowers_the_confidence():
+    def log_odds(modifiers):
+        known = {"plain_estimate": 2, "modifiers": modifiers, "is_adjective": 1, "bias": 1}
+        return calibrator()(np.array([[known.get(feature.name, 0) for feature in CONFIDENCE_FEATURES]])).item()
+
+    assert log_odds(2) < log_odds(1) < 2
 
 
 def test_imported_vectors_get_phrase_vectors_from_the_corpus():

@@ -21,6 +21,7 @@ from xlgen.phrases.parser import Forest
 from xlgen.phrases.ragged import log_softmax, prune
 from xlgen.phrases.search import ROW, Beam
 from xlgen.phrases.surface import Rendered
+from xlgen.training import no_references
 from xlgen.training.candidates import Candidates, at
 from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
 
@@ -29,7 +30,6 @@ _TRAINING_BEAM = Beam(9.0, 36)
 _WORD_NETWORK, _LINK_NETWORK, _CALIBRATOR = (16, 14.0), (16, 14.0), (4, 6.0)  # hidden units and penalty
 _LINK_ROUNDS = 2
 _FEWEST_HELD_OUT_WORDS = 50
-_TRUST_IN_DICTIONARY = 2.5  # with no references to say otherwise, a listed translation beats a look-alike
 _SENSE_WEIGHT = 5.0
 
 References = Mapping[str, Sequence[Reference]]
@@ -86,8 +86,7 @@ class Fitter:
 
     def fit_words_to_dictionary(self, unlisted: Candidates, dictionary: sparse.csr_array, words: np.ndarray) -> None:
         """Learn how far the other evidence can be trusted from `words`, whose dictionary entries it has not seen."""
-        without = [*self.without, "dictionary"]
-        network = prior_scorer(WORD_FEATURES, without)
+        choices = None
         if len(words) >= _FEWEST_HELD_OUT_WORDS:
             self.arrays |= unlisted.pack(self.name)
             direction = Direction(self.arrays, self.manifest, *self.codes)
@@ -96,10 +95,9 @@ class Fitter:
             features = word_features(direction, own.sources, links, own.targets[:, None], own.evidence[:, None])
             is_right = at(dictionary, own.sources, own.targets) > 0
             choices = Choices.or_none(features[:, :, 0].T, own.sources, is_right, np.ones(len(links)))
-            network = fit_scorer(choices, WORD_FEATURES, without, 0, 1.0, self.seed)
-        listed = prior_scorer(WORD_FEATURES, self.without).linear - prior_scorer(WORD_FEATURES, without).linear
-        network.linear[:] += _TRUST_IN_DICTIONARY * listed
-        self._keep("word_scorer", network)
+        self._keep("word_scorer", no_references.word_scorer(choices, self.without, self.seed))
+        self._keep("link_scorer", no_references.link_scorer(self.without))
+        self._keep("calibrator", no_references.calibrator())
 
     def prune_candidates(self, candidates: Candidates) -> Candidates:
         """The candidates worth their bytes. The dictionary's are spared longer, since context may call for them."""

@@ -8,12 +8,13 @@ from typing import Any
 from xlgen.errors import XlgenError
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
+from xlgen.languages.induction.entries import Entry, term_lexemes, word_lexemes
 from xlgen.languages.induction.minimal import minimal_settings
-from xlgen.languages.induction.paradigms import Filler, derive_lexemes
+from xlgen.languages.induction.paradigms import derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
-from xlgen.languages.induction.treebank import read_treebank
+from xlgen.languages.induction.treebank import Treebank, read_treebank
 from xlgen.languages.lexeme import Lexeme, read_lexemes
-from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.tags import ADJ, ADP, NOUN
 from xlgen.training.inventory import Translatable
 from xlgen.training.resources import Resources, general_frequencies, read_grammar
 
@@ -38,7 +39,9 @@ def derive_resources(
         )
     analogy = Analogy.learn(lexemes)
     if not lexicon:
-        lexemes += _dictionary_lexemes(lexemes, dictionary, side, analogy, frequencies.get)
+        listed = dict.fromkeys((row.words[side], row.pos[side]) for row in dictionary)
+        entries = [(word, pos) for word, pos in listed if pos is not None and pos <= ADJ and word.islower()]
+        lexemes += _dictionary_lexemes(treebank, lexemes, entries, frequencies.get)
     own, other = grammars[side], grammars[1 - side]
     if own:
         return Resources(code, read_grammar(own), lexemes, analogy, frequencies)
@@ -54,24 +57,12 @@ def derive_resources(
 
 
 def _dictionary_lexemes(
-    lexemes: Sequence[Lexeme],
-    dictionary: Sequence[Translatable],
-    side: int,
-    analogy: Analogy,
-    is_word: Callable[[str], object],
+    treebank: Treebank, seen: list[Lexeme], entries: Sequence[Entry], is_word: Callable[[str], object]
 ) -> list[Lexeme]:
     """The dictionary's nouns and adjectives that the tagged text lacks, so that plain text is tagged with them too."""
-    known = {(form, lexeme.pos) for lexeme in lexemes for form in lexeme.cells_by_form()}
-    found, filler = [], Filler(lexemes, is_word)
-    for word, pos in dict.fromkeys((row.words[side], row.pos[side]) for row in dictionary):
-        if pos is not None and pos <= ADJ and word.isalpha() and word.islower() and (word, pos) not in known:
-            guessed = analogy.inflect(word, pos, is_word)
-            if len(set(guessed.forms) - {""}) == 1:  # analogy's last resort is a word that never changes
-                singulars = (form if cell % 2 == 0 else "" for cell, form in enumerate(guessed.forms))
-                guessed = filler.fill(Lexeme(pos, tuple(singulars)))
-            found.append(guessed._replace(weight=0.5))
-            known.update((form, pos) for form in found[-1].forms)
-    return found
+    words = list(word_lexemes(entries, seen, is_word))
+    linkers = {word.form for word in treebank.linkers if word.pos == ADP} | {own[0] for own in treebank.contractions}
+    return words + list(term_lexemes(entries, seen + words, linkers, treebank.adjectives_follow))
 
 
 def _translated_settings(other: Grammar, dictionary: Sequence[Translatable], side: int) -> dict[str, Any]:

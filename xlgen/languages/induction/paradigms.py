@@ -10,6 +10,7 @@ from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, ADV, CELLS, NOUN, PART, VERB
 
 _LONGEST_ENDING = 4
+_BROAD_ENDING = 2  # so many words share it that a few mistagged ones cannot vouch for each other
 _UNATTESTED_FORM = 0.2
 _LEAST_CHANCE = 0.05
 
@@ -33,8 +34,12 @@ def derive_lexemes(treebank: Treebank, is_word: Callable[[str], object]) -> list
             groups[word.pos, word.lemma, kind][word] += count
     seen = [_lexeme(pos, lemma, words) for (pos, lemma, _), words in groups.items()]
     forms = {word.form for word in treebank.words}
-    filler = Filler(seen, lambda form: form in forms or is_word(form))
-    return [filler.fill(lexeme) for lexeme in seen if any(lexeme.forms)]
+
+    def is_known(form: str) -> object:
+        return form in forms or is_word(form)
+
+    mended = list(map(Filler(seen, is_known).mend, (lexeme for lexeme in seen if any(lexeme.forms))))
+    return list(map(Filler(mended, is_known).fill, mended))
 
 
 def _has_one_gender(word: Word) -> bool:
@@ -79,8 +84,23 @@ class Filler:
                 if form and other:
                     stem = len(os.path.commonprefix([form, other]))
                     for length in range(len(form) - stem, min(_LONGEST_ENDING, len(form)) + 1):
-                        key = lexeme.pos == NOUN, given, wanted, form[len(form) - length :]
+                        key = _kind(lexeme.pos, given, wanted), given, wanted, form[len(form) - length :]
                         self._edits[key][len(form) - stem, other[stem:]] += 1
+
+    def mend(self, lexeme: Lexeme) -> Lexeme:
+        """Replace a form that repeats another cell's where words that end alike differ: its token was mistagged."""
+        if lexeme.pos not in (NOUN, ADJ, PART):
+            return lexeme
+        forms, given = list(lexeme.forms), lexeme.forms.index(lexeme.lemma)
+        for cell, form in enumerate(lexeme.forms):
+            other_number, other_gender, opposite = (lexeme.forms[cell ^ flipped] for flipped in (1, 2, 3))
+            marks_gender = other_number and opposite and other_number != opposite
+            if form and cell != given and (form == other_number or (marks_gender and form == other_gender)):
+                chances = self._chances(lexeme.pos, lexeme.lemma, given, cell, _BROAD_ENDING)
+                usual = max(chances, key=chances.__getitem__, default=form)
+                if chances.get(form, 0) < _LEAST_CHANCE and self._is_word(usual):
+                    forms[cell] = usual
+        return lexeme._replace(forms=tuple(forms))
 
     def fill(self, lexeme: Lexeme) -> Lexeme:
         if lexeme.pos not in (NOUN, ADJ, PART):
@@ -93,13 +113,22 @@ class Filler:
         return lexeme._replace(forms=tuple(forms))
 
     def _guess(self, pos: int, form: str, given: int, wanted: int) -> str:
+        chances = self._chances(pos, form, given, wanted, _LONGEST_ENDING)
+        likely = [other for other, chance in chances.items() if chance >= _LEAST_CHANCE]
+        return max(likely, key=lambda o: chances[o] * (1 if self._is_word(o) else _UNATTESTED_FORM), default="")
+
+    def _chances(self, pos: int, form: str, given: int, wanted: int, longest: int) -> dict[str, float]:
         chances: dict[str, float] = {}
-        for length in range(min(_LONGEST_ENDING, len(form)) + 1):
-            edits = self._edits.get((pos == NOUN, given, wanted, form[len(form) - length :]), Counter())
+        for length in range(min(longest, len(form)) + 1):
+            edits = self._edits.get((_kind(pos, given, wanted), given, wanted, form[len(form) - length :]), Counter())
             total = edits.total() + 1
             chances = {other: chance / total for other, chance in chances.items()}
             for (cut, ending), count in edits.items():
                 other = form[: len(form) - cut] + ending
                 chances[other] = chances.get(other, 0) + count / total
-        likely = [other for other, chance in chances.items() if chance >= _LEAST_CHANCE]
-        return max(likely, key=lambda o: chances[o] * (1 if self._is_word(o) else _UNATTESTED_FORM), default="")
+        return chances
+
+
+def _kind(pos: int, given: int, wanted: int) -> bool:
+    """Nouns and adjectives pool what they show of plurals. A noun has one gender, so it has no other edits."""
+    return pos == NOUN and given // 2 != wanted // 2

@@ -53,12 +53,12 @@ def _prepositions(treebank: Treebank, adpositions: Sequence[str]) -> list[str]:
 
 def _compound_side(treebank: Treebank) -> str:
     """Of two adjacent nouns the head is more often the plural one. With no such sign, nouns go where adjectives do."""
-    by_nouns = by_adjectives = 0
+    by_nouns = 0
     for (first, second), count in treebank.pairs.items():
         if first.pos == second.pos == NOUN:
             by_nouns += count * ((second.feature("Number") == "Plur") - (first.feature("Number") == "Plur"))
-        by_adjectives += count * (((first.pos, second.pos) == (ADJ, NOUN)) - ((first.pos, second.pos) == (NOUN, ADJ)))
-    return "before" if (by_nouns if abs(by_nouns) >= _FEWEST_EXAMPLES else by_adjectives) > 0 else "after"
+    precede = by_nouns > 0 if abs(by_nouns) >= _FEWEST_EXAMPLES else not treebank.adjectives_follow
+    return "before" if precede else "after"
 
 
 def _article_kinds(treebank: Treebank) -> dict[Word, str]:

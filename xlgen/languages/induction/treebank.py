@@ -34,6 +34,12 @@ class Treebank:
     linkers: Counter[Word] = field(default_factory=Counter)
     contractions: Counter[tuple[str, ...]] = field(default_factory=Counter)  # (del, de, el)
 
+    @property
+    def adjectives_follow(self) -> bool:
+        """Whether adjectives stand after their noun at least as often as before it."""
+        signs = {(NOUN, ADJ): 1, (ADJ, NOUN): -1}
+        return sum(count * signs.get((first.pos, second.pos), 0) for (first, second), count in self.pairs.items()) >= 0
+
 
 def read_treebank(paths: Iterable[AnyPath]) -> Treebank:
     """Files in other formats, and words with no lemma, add nothing."""
