@@ -47,6 +47,22 @@ def write_project(folder, kind="corpus", settings="", unlisted=()):
     return folder / "config.toml"
 
 
+def with_small_lexicons(config):
+    """The bundled lexicons are most of a small build's work."""
+    rows = {"en": [], "it": []}
+    for english, italian in NOUNS.items():
+        rows["en"].append(f"NOUN\t{english}\t{english}s")
+        stem = italian[:-1]
+        rows["it"].append(f"NOUN\t\t\t{italian}\t{stem}e" if italian[-1] == "a" else f"NOUN\t{italian}\t{stem}i")
+    for english, stem in ADJECTIVES.items():
+        rows["en"].append(f"ADJ\t{english}")
+        rows["it"].append("\t".join(["ADJ", *(stem + ending for ending in "oiae")]))
+    for code, lines in rows.items():
+        (config.parent / f"{code}.tsv").write_text("\n".join(lines))
+        config.write_text(config.read_text().replace(f'"{code}"\n', f'"{code}"\nlexicon = "{code}.tsv"\n'))
+    return config
+
+
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, cli):
     folder = tmp_path_factory.mktemp("project")
@@ -87,7 +103,8 @@ def test_a_run_resumes_after_an_interruption(project, tmp_path, monkeypatch, cap
 
 
 def test_the_model_does_not_depend_on_the_workers(tmp_path, monkeypatch, caplog, dask_cluster):
-    config = write_project(tmp_path, "parallel", 'space = "count"\nalignment = ["matrix", "orthogonal"]')
+    settings = 'space = "count"\nalignment = ["matrix", "orthogonal"]'
+    config = with_small_lexicons(write_project(tmp_path, "parallel", settings))
     monkeypatch.setattr(text, "_SHARD_SIZE", 10_000)
     monkeypatch.setattr(text, "_STRETCH_TOKENS", 4000)
     monkeypatch.setattr(count, "SHARD_TOKENS", 4000)
@@ -102,11 +119,11 @@ def test_the_model_does_not_depend_on_the_workers(tmp_path, monkeypatch, caplog,
     assert "alignment: orthogonal" in caplog.text  # a notice from a worker
     with dask_cluster.killing_a_worker():
         assert build("cluster", scheduler=dask_cluster.address) == local
-    assert xlgen.load(tmp_path / "cluster").translate("dirty houses").best.text == "case sporche"
+    assert xlgen.load(tmp_path / "cluster").translate("famous houses").best.text == "case famose"
 
 
 def test_a_fault_found_in_a_worker_stops_the_command(tmp_path, cli):
-    config = write_project(tmp_path, "parallel")
+    config = with_small_lexicons(write_project(tmp_path, "parallel"))
     (tmp_path / "text.it").write_text("Ecco il cane nero.\n" * 7)
     assert "1,500 lines and text.it has 7" in cli("train", config, "--output", tmp_path / "model", fails=True).stderr
 
