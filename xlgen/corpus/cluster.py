@@ -38,6 +38,11 @@ class _Task:
         return function(*arguments, **keywords)
 
 
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs pages of these on losing its scheduler, which `open_cluster` reports in a line."""
+    return not record.exc_info
+
+
 @contextmanager
 def open_cluster(address: str) -> Iterator[Executor]:
     try:
@@ -45,6 +50,7 @@ def open_cluster(address: str) -> Iterator[Executor]:
         from distributed.comm import CommClosedError
     except ImportError:
         raise XlgenError('A scheduler needs the optional extra. In a clone, run: pip install ".[dask]"') from None
+    logging.getLogger("distributed.client").addFilter(_has_no_traceback)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
