@@ -43,6 +43,7 @@ WITHOUT_HEADER = [
     "red wine\tvino rosso\n\n  \ncity\tcittà",
     "# From a wine list, 1990\n#\n red\u00a0 wine \tvino rosso\t0.9\ncity\tcitta\u0300\t0.1\n",
     "1\tred wine\tvino rosso\n2\tcity\tcittà\n",
+    "\x1b[32mred wine\x1b[0m\tvino rosso\0\0\nci\u00adty\u200b\tcittà\n",
     "My terms\n\nred wine\tvino rosso\ncity\tcittà\n",
 ]
 ONLY_AS_PAIRS = [
@@ -111,6 +112,7 @@ def test_a_column_is_chosen_by_name_or_number(saved, text, column):
         (read_dictionary, "cat\ndog\n", "no row with both"),
         (read_dictionary, "", "no row with both"),
         (read_dictionary, "<!DOCTYPE html>\n<html>\n", "HTML"),
+        (read_references, "target,adjective,noun\nvino rosso,rosso,vino\n", "no source column"),
         (read_phrases, "big, black dog\nsmall, red car\n", "--column"),
         (read_phrases, "ID,Short,Long,Notes\n1,wine,red wine,\n", "columns ID, Short, Long, Notes"),
         (lambda path: read_phrases(path, "name"), "a,b\nc,d\n", "no column named 'name'.*a, b"),
@@ -120,6 +122,11 @@ def test_a_column_is_chosen_by_name_or_number(saved, text, column):
 def test_ambiguous_tables_are_refused_with_the_cause(saved, read, text, message):
     with pytest.raises(XlgenError, match=message):
         read(saved(text))
+
+
+@pytest.mark.parametrize("text", ["", "ID,Term\n"])
+def test_an_empty_phrase_list_gets_a_notice(saved, caplog, text):
+    assert list(read_phrases(saved(text))) == [] and "holds no phrases" in caplog.text
 
 
 def test_rows_without_a_translation_are_counted(saved, caplog):
@@ -134,6 +141,7 @@ def test_rows_without_a_translation_are_counted(saved, caplog):
         ("source\ttarget\tpattern\nred wine\tvino rosso\tAN\n", [Reference("vino rosso", pattern="AN")]),
         ("noun,adjective,target,source\nvino,rosso,vino rosso,red wine\n", [Reference("vino rosso", "rosso", "vino")]),
         ("red wine\tvino rosso\trosso\tvino\n", [Reference("vino rosso", "rosso", "vino")]),
+        ("noun\ttranslation\nred wine\tvino d’uva\n", [Reference("vino d'uva")]),
         ("red wine\tvino rosso\tchecked\ttoday\n", [Reference("vino rosso")]),
     ],
 )

@@ -20,6 +20,8 @@ def read_phrases(
     or as the source, or else the first. A list of one column has no header unless `column` names it.
     """
     table = read_table(path, encoding, label=column, languages=[language])
+    if not table.sample:
+        logger.warning(f"{table.name} holds no phrases.")
     if not column and not table.header and all(len(cells) - cells.count("") == 1 for cells in table.sample):
         return _whole_rows(table)
     index = table.column(column) if column else _likely_column(table, language)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from xlgen.errors import XlgenError
 from xlgen.formats.dictionary import Languages, complete_rows, pair_columns
 from xlgen.formats.headers import find_column
 from xlgen.formats.streams import AnyPath
@@ -31,6 +32,9 @@ def read_references(
     table = read_table(path, encoding, pairs=True, label=column, languages=languages)
     source, target = pair_columns(table, languages, column)
     columns = {role: find_column(table.header, role) for role in ("adjective", "noun", "pattern")}
+    if not column and None not in (parts := (columns["adjective"], columns["noun"])) and source in parts:
+        raise XlgenError(f"{table.name} has no source column. Label it `source`, or choose it with --column NAME.")
+    columns = {role: index for role, index in columns.items() if index != source}
     if not table.header and all(_repeats_target_words(cells, target) for cells in table.sample):
         columns.update(adjective=target + 1, noun=target + 2)
     if target not in columns.values():
@@ -39,6 +43,8 @@ def read_references(
     spellings: dict[str, str] = {}
     for cells in complete_rows(table, source, target):
         filled = {role: cells[i] for role, i in columns.items() if i is not None and i < len(cells) and cells[i]}
+        # Word processors curl an apostrophe, and translations are written with a straight one.
+        filled = {role: text.replace("’", "'") for role, text in filled.items()}
         spelling = spellings.setdefault(cells[source].casefold(), cells[source])
         references.setdefault(spelling, []).append(Reference(**filled))
     return references

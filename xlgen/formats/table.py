@@ -20,6 +20,8 @@ _TITLE_ROWS = 10
 _MAX_LINES_IN_CELL = 100
 _COMMENT = re.compile(r"\s*$|\"?#+( |$)|sep=.$|```")
 _QUOTED = re.compile(r'"[^"]*"')
+# A terminal's colours, the padding of fixed-width exports, and the break marks of text copied from the web.
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00\x1a\u00ad\u200b\u2060]")
 _WIDE_GAP = re.compile(r"\s+(?:=|=>|->|→|-|–|\|+)\s+|\s{2,}")
 # Besides a tab, a comma or a semicolon, columns may be parted by a gap or an arrow, or by single spaces.
 GAPS, SPACES = "gaps", " "
@@ -84,8 +86,8 @@ def read_table(
 
 
 def clean(cell: str) -> str:
-    """A cell without stray spaces, decomposed accents, or the quotes and apostrophe that a spreadsheet needs."""
-    cell = " ".join(cell.split())
+    """A cell without stray spaces, unseen codes, decomposed accents, or the quotes that a spreadsheet needs."""
+    cell = " ".join((cell if cell.isprintable() else _UNSEEN.sub("", cell)).split())
     if cell[:1] in "\"'":
         if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', ""):
             cell = cell[1:-1].replace('""', '"').strip()
