@@ -86,6 +86,13 @@ def test_a_phrase_lands_near_the_word_that_shares_its_contexts():
     assert len(words) == 100 and (nouns[(vectors @ space.vectors[nouns].T).argmax(axis=1)] == words[:, 1]).mean() > 0.9
 
 
+def test_too_few_phrases_are_not_fitted_on(caplog):
+    Path("text.en").write_text("\n".join([f"the red {noun} , {noun}s , black , white , dirty" for noun in NOUNS] * 5))
+    config = read_config("config.toml", source=ENGLISH | {"vectors": "en.vec"}, target=SPANISH, **SETTINGS)
+    assert not len(Pipeline(config, Path()).spaces[0].product.phrases["AN"].words)
+    assert "too few to fit composition on" in caplog.text
+
+
 def test_max_words_caps_the_vectors():
     sides = {"source": ENGLISH | {"vectors": "en.vec"}, "target": SPANISH}
     space = Pipeline(read_config("config.toml", max_words=42, **sides, **SETTINGS), Path()).spaces[0].product

@@ -1,5 +1,6 @@
 """A space from another tool's word vectors, with phrase vectors derived from the corpus."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from xlgen.spaces.space import Observed, Space
 from xlgen.training.shared_space import FEWEST_SEEDS
 
 _COMMON_SHARE = 1e-3  # a context word this frequent counts half
+_PHRASES_PER_DIMENSION = 4  # composition has two unknowns a dimension, and fits noise on fewer
 
 
 def import_space(file: Path, max_words: int, corpus: Corpus, units: Units, window: int) -> Space:
@@ -30,7 +32,8 @@ def import_space(file: Path, max_words: int, corpus: Corpus, units: Units, windo
     words = [units.words[number] for number in kept]
     listed = {(form, lexeme.pos) for lexeme in corpus.lemmas.lexemes for form in lexeme.cells_by_form() if form in rows}
     words += sorted(listed - set(words), key=lambda word: (rows[word[0]], word))
-    vectors = unit(imported.matrix[[rows[form] for form, _ in words]])
+    # Imported vectors often share a large mean, which would swamp a sum of words.
+    vectors = normalise(imported.matrix[[rows[form] for form, _ in words]])
     counts = np.append(units.counts[kept], np.ones(len(words) - len(kept), np.int64))
     return Space(words, counts, vectors, _observe(units, kept, vectors[: len(kept)], window))
 
@@ -59,5 +62,11 @@ def _observe(units: Units, kept: np.ndarray, vectors: np.ndarray, window: int) -
     for relation, phrases in units.phrases.items():
         found = unit(averages(phrases.ids, phrases.starts, phrases.ends, len(phrases.words)) @ mapping)
         usable = (numbers[phrases.words] >= 0).all(axis=1) & is_nonzero(found)
+        if 0 < usable.sum() < (needed := _PHRASES_PER_DIMENSION * vectors.shape[1]):
+            logging.getLogger("xlgen").warning(
+                f"The text repeats {usable.sum():,} {relation} phrases, too few to fit composition on: {needed:,} are "
+                "needed. They are left out."
+            )
+            usable[:] = False
         observed[relation] = Observed(numbers[phrases.words[usable]], found[usable])
     return observed
