@@ -9,7 +9,7 @@ from xlgen.training.config import read_config
 from xlgen.training.pipeline import Pipeline
 
 ROOT = Path(__file__).parents[1]
-CREDIT = "# CC BY-SA 4.0; NOTICE.md gives the full credit. Derived from Europarl word links and the wordnets."
+CREDIT = "# CC BY-SA 4.0; NOTICE.md gives the full credit. Derived from Europarl word links and the other dictionaries."
 
 
 def main(data_dir: Annotated[Path, typer.Option()], cache: Annotated[Path, typer.Option()]):
