@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 import xlgen
+from xlgen.formats.dictionary import read_dictionary_rows
+from xlgen.formats.references import read_references
 from xlgen.phrases.features import EVIDENCE
 
 HERE = Path(__file__).parent
@@ -28,6 +30,7 @@ def main(
         "long.en-it, backwards": (phrases / "long.en-it.test.tsv", "it", True),
         "eurovoc.en-it": (phrases / "eurovoc.en-it.test.tsv", "en", False),
         "word-senses": (HERE / "data/word-senses.test.tsv", "en", False),
+        "word-senses, modifier not a clue": (without_clues(HERE / "data/word-senses.test.tsv"), "en", False),
     }
 
     def evaluate(folder, name, method="best"):
@@ -71,6 +74,15 @@ def main(
             evaluate(folder, key) for key in ("an.en-it", "an.it-en", "long.en-it", "word-senses")
         )
         row(name, forward.both, backward.both, long.exact, senses.noun)
+
+
+def without_clues(file):
+    """The phrases whose modifier the dictionary of senses does not list for their noun."""
+    rows = read_dictionary_rows(HERE.parent / "dictionaries/en-it.senses.tsv")
+    listed = {
+        f"{clue} {noun}{ending}" for noun, *_, clues in rows for clue in clues.split() for ending in ("", "s", "es")
+    }
+    return {source: own for source, own in read_references(file).items() if source.lower() not in listed}
 
 
 def row(*cells):

@@ -12,6 +12,13 @@ from inputs import DIMENSIONS, draw_phrases, write_lines
 from measuring import XLGEN, Failed, Setup, Unavailable
 from rows import Figure, Row
 
+from xlgen.evaluation.accuracy import score
+from xlgen.formats.model_folder import ModelFolder
+from xlgen.formats.references import read_references
+from xlgen.phrases.best import BestMethod
+from xlgen.phrases.model import BUNDLED, Direction
+from xlgen.phrases.search import Beam
+
 UNIT = "a second"
 _APERTIUM_MODES = [Path("/usr/share/apertium/modes", f"{pair}.mode") for pair in ("eng-spa", "spa-ita")]
 
@@ -31,6 +38,20 @@ def batches(setup: Setup) -> Iterator[Row]:
         yield Row(other, UNIT, Figure("A N, from en", own.value))
     if missing:
         raise Unavailable(" ".join(missing))
+
+
+def pruning(setup: Setup) -> Iterator[Row]:
+    """What the beam costs. The unpruned search tries every candidate and link of every parse that the parser gives."""
+    for source, name in ("en", "an.en-it"), ("it", "an.it-en"):
+        references = read_references(setup.data(f"phrases/{name}.test.tsv"))
+        model = ModelFolder(BUNDLED)
+        direction = Direction(model, model.manifest, *model.direction(source, None))
+        pruned, whole = (
+            100 * score(BestMethod(direction, beam).translate(list(references), 1, False), references).exact
+            for beam in (Beam(), Beam(1000, 1_000_000))
+        )
+        label = f"Exact on {name}, {pruned:.1f}%, behind the unpruned search by"
+        yield Row(Figure(label, whole - pruned), "points", at_most=0.2)
 
 
 def _translate(setup: Setup, name: str, code: str, pattern: str, count: int) -> Figure:

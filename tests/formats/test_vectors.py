@@ -107,6 +107,7 @@ def test_damaged_files_are_refused(read, content, message):
 )
 def test_written_vectors_come_back_here_and_in_gensim(tmp_path_factory, matrix, name):
     file, words = tmp_path_factory.getbasetemp() / name, ["a", "è", "語", "12"]
+    matrix[0, 0] = 1  # so short a binary row could be all letters, and look like text
     write_vectors(file, words, matrix)
     ours, theirs = read_vectors(file), KeyedVectors.load_word2vec_format(file, binary=".bin" in name)
     assert ours.words == theirs.index_to_key == words

@@ -1,12 +1,9 @@
 import pytest
 
 from xlgen.languages.grammar import DEFINITE, Grammar
-from xlgen.languages.induction.entries import term_lexemes
 from xlgen.languages.induction.paradigms import derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
 from xlgen.languages.induction.treebank import read_treebank
-from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import ADJ, NOUN
 
 FEATURES = {"m": "Gender=Masc", "f": "Gender=Fem", "s": "Number=Sing", "p": "Number=Plur", "d": "Definite=Def"}
 FRENCH = """
@@ -79,18 +76,3 @@ def test_a_mistagged_singular_is_not_the_plural(derive):
     forms, _ = derive(text, is_word=lambda _: True)
     assert forms["épico"][:2] == ("épico", "épicos")
     assert forms["joven"] == ("joven", "jóvenes", "joven", "jóvenes")
-
-
-@pytest.mark.parametrize(
-    ("term", "forms"),
-    [
-        ("luna llena", [("", "", "luna llena", "lunas llenas")]),
-        ("lunas llenas", [("", "", "", "lunas llenas")]),
-        ("llena luna de miel", [("", "", "llena luna de miel", "llenas lunas de miel")]),
-        ("luna lleno", []),
-        ("sol lleno", []),
-    ],
-)
-def test_a_term_inflects_its_head_and_adjective(term, forms):
-    words = [Lexeme(NOUN, ("", "", "luna", "lunas")), Lexeme(ADJ, ("lleno", "llenos", "llena", "llenas"))]
-    assert [lexeme.forms for lexeme in term_lexemes([(term, NOUN)], words, {"de"}, True)] == forms

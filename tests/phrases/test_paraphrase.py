@@ -81,9 +81,9 @@ def test_a_composed_phrase_is_generated_again(english, italian):
 
 
 def test_any_tree_is_generated_from_any_vector(english):
-    vector = english.space.compose(("AN", "big", ("AN", "red", "car")))
+    vector = english.space.compose(("AN", "old", ("AN", "wooden", "house")))
     found = english.space.generate(vector.tolist(), ("AN", "A", ("AN", "A", "N")), top=3, trained_on="composed")
-    assert len(found) == 3 and found[0].words[-1] == "car" and len(set(found[0].words)) == 3
+    assert len(found) == 3 and found[0].words[-1] == "house" and len(set(found[0].words)) == 3
     preposition, second, first = (found := english.space.generate(vector, "NPN")[0]).words
     assert found.text == f"{first} {preposition} {second}"
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlgen
+from xlgen.phrases.features import FEATURE_NAMES
 
 FROM_ENGLISH = {
     "black tie": "cravatta nera",
@@ -41,6 +42,14 @@ FROM_ENGLISH = {
     "article 12": "articolo 12",
     "Debian package": "pacchetto Debian",
     "Zorblax": "Zorblax",
+    "raw materials": "materie prime",
+    "infectious diseases": "malattie infettive",
+    "genetically modified animals": "animali geneticamente modificati",
+    "long term plan": "piano a lungo termine",
+    "two-factor authentication": "autenticazione a due fattori",
+    "confidence intervals": "intervalli di confidenza",
+    "new washing machines": "nuove lavatrici",
+    "house arrest": "arresti domiciliari",
 }
 FROM_ITALIAN = {
     "vino rosso": "red wine",
@@ -53,6 +62,9 @@ FROM_ITALIAN = {
     "linea di produzione": "production line",
     "inquinamento dell'acqua": "water pollution",
     "cane": "dog",
+    "caffe' nero": "black coffee",
+    "qualita dell'acqua": "water quality",
+    "uomo non sposato": "unmarried man",
 }
 
 
@@ -73,10 +85,28 @@ def test_italian_to_english(italian, source, target):
         ("indissoluble tie", "legame"),
         ("tropical plant", "pianta"),
         ("industrial plant", "impianto"),
+        ("screeching bat", "pipistrello"),
+        ("wooden bat", "mazza"),
     ],
 )
 def test_the_adjective_picks_the_nouns_sense(english, source, noun):
     assert english.translate(source).best.noun == noun
+
+
+@pytest.mark.parametrize(
+    ("source", "opposite"), [("unclear rules", "regole chiare"), ("unmarried woman", "donna sposata")]
+)
+def test_a_negation_is_never_lost(english, source, opposite):
+    assert opposite not in [found.text for found in english.translate(source, top=20).translations]
+
+
+@pytest.mark.parametrize("source", ["parental leave", "annual leave", "rapid rise"])
+def test_an_adjective_is_not_taken_for_the_subject_of_a_verb(english, source):
+    assert english.translate(source).status == "ok"
+
+
+def test_the_bundled_weights_are_for_these_features():
+    assert xlgen.describe_model().manifest["features"] == FEATURE_NAMES
 
 
 def test_case_spacing_and_decomposed_accents_do_not_matter(italian):

@@ -78,6 +78,18 @@ def test_a_model_without_parallel_text_translates_both_ways(project):
     assert xlgen.load(project / "model").translate("red door", method="paper").status == "ok"
 
 
+def test_clue_words_pick_a_sense_and_dictionary_terms_inflect(tmp_path):
+    config = write_project(tmp_path)
+    config.write_text(config.read_text().replace('language = "en"', 'language = "en"\nsenses = "senses.csv"'))
+    (tmp_path / "senses.csv").write_text("table,sedia,empty famous\ntable,tavola,dirty red\n")
+    with (tmp_path / "seed.tsv").open("a") as seed:
+        seed.write("\ntoll road\tstrada privata\nriver and bridge\tponte fluviale")
+    translator = xlgen.load(xlgen.train(config, tmp_path / "model"))
+    sources = ["empty table", "dirty tables", "empty toll roads", "river and bridge"]
+    found = [result.best.text for result in translator.translate_many(sources)]
+    assert found == ["sedia vuota", "tavole sporche", "strade private vuote", "ponte fluviale"]
+
+
 def test_the_manifest_tells_nothing_of_the_machine(project):
     assert str(project) not in (project / "model" / "manifest.json").read_text(encoding="utf-8")
 

@@ -5,6 +5,7 @@ word a shift: a direction that favours the translations which suit the other wor
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from xlgen.composition.network import Network
 
 # Whose shift a network gives, and beside what.
 ROLES = ("head-of-adjective", "adjective", "head-of-noun", "noun")
+_NETWORKS = ("shift", "selection")
+_TOPIC_SCALE = 5
 _MOMENTUM, _VARIANCE_MOMENTUM = 0.9, 0.99
 
 Batch = tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]
@@ -27,21 +30,25 @@ def pair_inputs(words: np.ndarray, partners: np.ndarray) -> np.ndarray:
     return np.concatenate([words, partners, words * partners * np.float32(words.shape[1] ** 0.5)], axis=1)
 
 
-class ByRole:
-    """One network for each of `ROLES`, loaded when first used."""
+class Composition:
+    """A shift network and a selection network for each of `ROLES`, loaded when first used."""
 
-    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self._arrays, self._name = arrays, name
-        self._networks: dict[int, Network] = {}
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._networks = cache(lambda role: [Network.load(arrays, f"{name}.{ROLES[role]}") for name in _NETWORKS])
 
-    def __call__(self, inputs: np.ndarray, roles: np.ndarray, dimensions: int) -> np.ndarray:
-        shifts = np.empty((len(inputs), dimensions), np.float32)
+    def __call__(self, words: np.ndarray, partners: np.ndarray, roles: np.ndarray) -> np.ndarray:
+        """Three directions for each word: its shift, its partner's selection, and its partner. Shape: (n, 3, d)."""
+        inputs, found = pair_inputs(words, partners), np.empty((len(words), 3, words.shape[1]), np.float32)
         for index in set(roles.tolist()):
-            if index not in self._networks:
-                self._networks[index] = Network.load(self._arrays, f"{self._name}.{ROLES[index]}")
-            rows = roles == index
-            shifts[rows] = self._networks[index](inputs[rows])
-        return shifts
+            (shift, selection), rows = self._networks(index), (roles == index).nonzero()[0]
+            found[rows, 0] = shift(inputs.take(rows, axis=0))
+            found[rows, 1] = selection(partners.take(rows, axis=0))
+        found[:, 2] = _TOPIC_SCALE * partners
+        return found
+
+    def selection(self, partners: np.ndarray, role: int) -> np.ndarray:
+        """The direction of the words that each partner goes with."""
+        return self._networks(role)[1](partners)
 
 
 def selection_batch(partners: np.ndarray, words: np.ndarray) -> Batch:

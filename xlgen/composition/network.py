@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+_ZERO = np.zeros((), np.float32)  # a Python number would be converted on every call
+
 
 class Network(NamedTuple):
     """y = x L + relu(x H + b) O + c. Shapes: L (inputs, outputs), H (inputs, width), O (width, outputs)."""
@@ -31,13 +33,13 @@ class Network(NamedTuple):
         return {f"{name}.{field}": part.astype(dtype) for field, part in zip(self._fields, self, strict=True)}
 
     def activate(self, inputs: np.ndarray) -> np.ndarray:
-        activations = inputs @ self.hidden
+        activations = inputs.dot(self.hidden)  # for a few rows, `dot` costs half of `@`
         activations += self.hidden_bias
-        return np.maximum(activations, 0, out=activations)
+        return np.maximum(activations, _ZERO, out=activations)
 
     def __call__(self, inputs: np.ndarray, activations: np.ndarray | None = None) -> np.ndarray:
-        outputs = (self.activate(inputs) if activations is None else activations) @ self.output
-        outputs += inputs @ self.linear
+        outputs = (self.activate(inputs) if activations is None else activations).dot(self.output)
+        outputs += inputs.dot(self.linear)
         outputs += self.output_bias
         return outputs
 

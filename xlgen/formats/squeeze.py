@@ -22,3 +22,14 @@ def squeeze_directions(vectors: np.ndarray) -> np.ndarray:
     """int8 rows that point the same way. Their lengths are lost."""
     peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
     return np.rint(vectors * (127 / peaks)).astype(np.int8)
+
+
+def narrow(numbers: ArrayLike) -> np.ndarray:
+    """Whole numbers from 0 up, in the smallest type that holds them."""
+    array = np.asarray(numbers)
+    return array.astype(np.min_scalar_type(int(array.max(initial=0))))
+
+
+def starts_of(sizes: np.ndarray) -> np.ndarray:
+    """Where each of some ranges starts if they lie end to end, and where the last one ends. Sizes take less room."""
+    return np.append(0, sizes.cumsum(dtype=np.intp))

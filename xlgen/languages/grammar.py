@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,10 +33,14 @@ class Grammar:
         self.prepositions: list[str] = settings.get("prepositions", [])
         self.numbers: list[str] = settings.get("numbers", [])
         self.degrees: dict[str, str] = settings.get("degrees", {})
+        self.negations: list[str] = settings.get("negations", [])
+        self.negative_prefix: str = settings.get("negative_prefix", "")
+        self.opposite_prefixes: list[str] = settings.get("opposite_prefixes", [])
         self.habitual_forms: dict[str, str] = settings.get("habitual_forms", {})
         self._articles: dict[str, dict[str, list[str]]] = settings.get("articles", {})
         self._contractions: dict[str, dict[str, str]] = settings.get("contractions", {})
         self._short_forms: dict[str, dict[str, str]] = settings.get("short_forms", {})
+        self._onsets = tuple(settings.get("onsets", {}).items())
         self._habits = {word: frozenset(after.split()) for word, after in settings.get("habits", {}).items()}
 
     @cached_property
@@ -71,6 +75,13 @@ class Grammar:
     def closed_words(self) -> frozenset[str]:
         """Tokens that are never a noun or an adjective, whatever a lexicon says."""
         return frozenset(self.function_words) - frozenset(self.settings.get("also_open", ()))
+
+    @cached_property
+    def full_spellings(self) -> dict[str, str]:
+        """What each short form stands for."""
+        return {
+            short: form for form in (*self._short_forms, *self.habitual_forms) for short in self.short_spellings(form)
+        }
 
     def short_spellings(self, form: str) -> set[str]:
         """The tokens that `form` may become before another word."""
@@ -110,5 +121,9 @@ class Grammar:
         return numeral[:-1] + feminine.get(numeral[-1], numeral[-1])
 
     def _onset(self, word: str) -> str:
-        onsets = self.settings.get("onsets", {})
-        return next((name for name, pattern in onsets.items() if re.match(pattern, word.lower())), "default")
+        return _first_match(self._onsets, word)
+
+
+@lru_cache(1 << 15)
+def _first_match(patterns: tuple[tuple[str, str], ...], word: str) -> str:
+    return next((name for name, pattern in patterns if re.match(pattern, word.lower())), "default")

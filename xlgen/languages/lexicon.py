@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS, squeeze
+from xlgen.formats.squeeze import COUNTS, narrow, squeeze, starts_of
 from xlgen.formats.strings import StringMap, StringTable
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.lexeme import Lexeme
@@ -18,7 +18,7 @@ from xlgen.languages.word_list import WordList
 NAME, UNLISTED_NOUN, UNLISTED_ADJECTIVE = range(3)
 PLACEHOLDERS = [Lexeme(pos, ("?", "?", "", ""), 0.0) for pos in (NOUN, NOUN, ADJ)]
 IS_TERM, IS_UNLISTED = 1, 2  # bits of `traits`: it has several words; no lexicon lists it
-DEGREES = ("", "more", "most", "very")
+DEGREES = ("", "more", "most", "very", "not")
 
 
 class Sense(NamedTuple):
@@ -54,8 +54,8 @@ class Lexicon:
             "pos": np.array([lexeme.pos for lexeme in lexemes], np.uint8),
             "cells": np.array([sum(1 << c for c, form in enumerate(x.forms) if form) for x in lexemes], np.uint8),
             "traits": np.array([IS_TERM * (" " in x.lemma) + IS_UNLISTED * (x.weight == 0) for x in lexemes], np.uint8),
-            "sense_starts": np.cumsum([0, *(len(senses[spelling]) for spelling in spellings)], dtype=np.uint32),
-            "sense_keys": np.array([s.entry << 6 | DEGREES.index(s.degree) << 4 | s.cells for s in rows], np.uint32),
+            "sense_sizes": narrow([len(senses[spelling]) for spelling in spellings]),
+            "sense_keys": np.array([s.entry << 7 | DEGREES.index(s.degree) << 4 | s.cells for s in rows], np.uint32),
             "sense_counts": squeeze([10 * max(sense.occurrences, 0.1) for sense in rows]),
             "verb_counts": squeeze([verb_counts.get(spelling, 0) for spelling in spellings]),
             "graded": np.array([(a, DEGREES.index(degree), b) for a, degree, b in graded], np.uint32).reshape(-1, 3),
@@ -90,7 +90,7 @@ class Lexicon:
         """The senses of the nth spelling."""
         starts, keys, counts, _ = self._sense_table
         return [
-            Sense(keys[row] >> 6, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 3], _COUNTS[counts[row]] / 10)
+            Sense(keys[row] >> 7, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 7], _COUNTS[counts[row]] / 10)
             for row in range(starts[spelling], starts[spelling + 1])
         ]
 
@@ -108,8 +108,9 @@ class Lexicon:
 
     @cached_property
     def _sense_table(self) -> list[memoryview]:
-        names = ("sense_starts", "sense_keys", "sense_counts", "verb_counts")
-        return [self._arrays[f"{self._name}.{name}"].data for name in names]
+        names = ("sense_sizes", "sense_keys", "sense_counts", "verb_counts")
+        sizes, *others = (self._arrays[f"{self._name}.{name}"] for name in names)
+        return [array.data for array in (starts_of(sizes), *others)]
 
 
 _COUNTS: list[float] = COUNTS.tolist()

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlgen.languages.tokens import key_of
-from xlgen.phrases.features import CONFIDENCE_FEATURES, EVIDENCE, LINK_FEATURES, SUMMED, WORD_FEATURES
+from xlgen.phrases.features import CONFIDENCE_FEATURES, EVIDENCE, FEATURE_NAMES, LINK_FEATURES, SUMMED, WORD_FEATURES
 from xlgen.phrases.model import Direction
-from xlgen.phrases.options import context_free_options, find_options
+from xlgen.phrases.options import find_options
 from xlgen.phrases.parser import Forest, Parser
-from xlgen.phrases.ragged import log_softmax, runs
 from xlgen.phrases.results import Result, Translation
-from xlgen.phrases.search import INSIDE, LINK, ROW, SLOT, Beam, Hypotheses, Search
+from xlgen.phrases.search import Beam, Hypotheses, Search
 from xlgen.phrases.surface import Alignment, Forms, Rendered, Renderer
 from xlgen.phrases.words import ATOM, Reading, Refusal, Word
 
@@ -24,10 +23,11 @@ if TYPE_CHECKING:
     from xlgen.phrases.domain import Domain
 
 # Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
-_ALWAYS_WRITTEN = np.log(0.07)
+_ALWAYS_WRITTEN = 0.07
 _LINK_FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
-_ALONE_UNLESS = [at for at, own in enumerate(CONFIDENCE_FEATURES) if own.name in ("modifiers", "source_is_term")]
-_SUMMED_ROWS = [_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)]
+_MARKS_PHRASE = np.array([own.name in ("modifiers", "source_is_term") for own in CONFIDENCE_FEATURES], np.float32)
+_WORDS_CHANCE = FEATURE_NAMES["calibrator"].index("words_chance")
+_SUMMED_ROWS = np.array([_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)])[:, None, None]
 
 
 @dataclass
@@ -94,8 +94,7 @@ class BestMethod:
     def _translations_of(self, reading: Reading) -> list[tuple[Forms, float]]:
         if reading.guesses:
             return [(guess.lexeme.forms, 1 / len(reading.guesses)) for guess in reading.guesses]
-        entries, chances = context_free_options(reading.entry, self.direction)
-        return [(self.renderer.forms(entry), chance) for entry, chance in zip(entries, chances, strict=True)]
+        return [(self.renderer.forms(entry), chance) for entry, chance in self.direction.translations(reading.entry)]
 
     def search(self, forest: Forest) -> Search:
         options = find_options(forest, self.direction)
@@ -107,18 +106,16 @@ class BestMethod:
         phrases = search.forest.phrases[hypotheses.parses]
         if not len(phrases):
             return Ranking([], [], [], np.empty(0), np.empty(0, np.intp), hypotheses)
-        scores = hypotheses.scores
         if self.domain:
-            scores = scores + self.domain.phrase_bonuses([found.text for found in self.write(search, hypotheses)])
-        shares = log_softmax(scores, phrases)[0]
-        order = np.lexsort((-shares, phrases))
-        starts, run = runs(phrases)
-        ranks = np.arange(len(order)) - starts[run]
-        is_main = (ranks == 0) | (shares[order] >= _ALWAYS_WRITTEN)
-        is_written = is_main | (ranks < 3 * (top - 1))
-        rows = order[is_written]
+            hypotheses.scores += self.domain.phrase_bonuses([found.text for found in self.write(search, hypotheses)])
+            hypotheses = hypotheses[np.lexsort((-hypotheses.scores, phrases))]
+        firsts = phrases.searchsorted(phrases)
+        odds, ranks = np.exp(hypotheses.scores - hypotheses.scores[firsts]), np.arange(len(firsts)) - firsts
+        shares = odds / np.bincount(firsts, odds)[firsts]
+        is_main = (ranks == 0) | (shares >= _ALWAYS_WRITTEN)
+        rows = (is_main | (ranks < 3 * (top - 1)) if top > 1 else is_main).nonzero()[0]
         merged: dict[tuple[int, str], list] = {}
-        columns = (phrases[rows].tolist(), np.exp(shares[rows]).tolist(), rows.tolist(), is_main[is_written].tolist())
+        columns = (phrases[rows].tolist(), shares[rows].tolist(), rows.tolist(), is_main[rows].tolist())
         for found, phrase, share, row, adds in zip(self.write(search, hypotheses[rows]), *columns, strict=True):
             earlier = merged.setdefault((phrase, found.text), [phrase, 0.0, row, row, found])
             if adds or earlier[2] == row:
@@ -127,52 +124,53 @@ class BestMethod:
                     earlier[3:] = row, found
         owners, negated, best, written, rendered = map(list, zip(*sorted(merged.values()), strict=True))
         parses = hypotheses.parses[written].tolist()
-        return Ranking(owners, rendered, parses, np.minimum(-np.array(negated), 1), np.array(best), hypotheses)
+        return Ranking(
+            owners, rendered, parses, np.array([min(-own, 1) for own in negated]), np.array(best), hypotheses
+        )
 
     def write(self, search: Search, hypotheses: Hypotheses) -> list[Rendered]:
-        forest, options, forms_of = search.forest, search.options, self.renderer.forms
-        choices, nodes = hypotheses.choices, _node_rows(forest, hypotheses)
+        forest, edges, chosen = search.forest, search.edges, hypotheses.edges.ravel()
         # Flat lists, sliced below: nested ones would be as many more objects for the garbage collector to visit.
-        entries = options.entries[nodes, choices[:, :, SLOT]].ravel().tolist()
-        forms, depth = list(map(forms_of, entries)), nodes.shape[1]
-        links = tuple((choices[:, :, LINK] ^ -choices[:, :, INSIDE]).ravel().tolist())
-        for at in forest.nodes["is_guessed"][nodes].ravel().nonzero()[0].tolist():
-            if guess := options.guesses.get((nodes.flat[at], choices[at // depth, at % depth, SLOT])):
-                forms[at] = guess.lexeme.forms
+        entries, depth = edges.entries[chosen].tolist(), hypotheses.edges.shape[1]
+        forms, links = list(map(self.renderer.forms, entries)), edges.links[chosen]
+        signed_links = tuple((np.where(edges.is_inside[chosen], ~links, links) if depth > 2 else links).tolist())
+        if guesses := search.options.guesses:
+            for at in forest.nodes.is_guessed[edges.nodes[chosen]].nonzero()[0].tolist():
+                forms[at] = guesses[edges.nodes[chosen[at]], edges.slots[chosen[at]]].lexeme.forms
         written = []
         for at, parse in enumerate(hypotheses.parses.tolist()):
             words, shape = forest.trees[parse]
             own = slice(at * depth, at * depth + len(shape.nodes))
-            written.append(self.renderer.render(words, shape, entries[own], forms[own], links[own]))
+            written.append(self.renderer.render(words, shape, entries[own], forms[own], signed_links[own]))
         return written
 
     def confidence_features(self, search: Search, ranking: Ranking) -> np.ndarray:
         """`CONFIDENCE_FEATURES`. Shape: (translations, features)."""
-        hypotheses = ranking.hypotheses[ranking.rows]
-        sizes = search.forest.sizes[hypotheses.parses]
-        steps = np.zeros((max(len(search.features), 1), len(_SUMMED_ROWS), len(sizes)), np.float32)
-        for step, features in enumerate(search.features):
-            steps[step] = features[_SUMMED_ROWS][:, hypotheses.choices[:, step, ROW]] * (sizes > step)
-        words_chance, *sums = steps.sum(axis=0)
-        shares = ranking.shares
+        chosen, shares = ranking.hypotheses.edges.take(ranking.rows, axis=0).T, ranking.shares
+        steps = search.edges.features[_SUMMED_ROWS, chosen] * (chosen >= 0)
+        words_chance, *sums = np.add.reduce(steps, axis=1)
         estimate = 0.95 * np.sqrt(shares * np.exp(words_chance)) + 1e-9
-        columns = [np.log(estimate / (1 - estimate)), np.log(shares + 1e-9), np.log(1.01 - shares), words_chance]
-        return np.array([*columns, steps[:, 0].min(axis=0), sizes - 1, *sums, np.ones(len(sizes))], np.float32).T
+        logs = np.log(np.array([estimate / (1 - estimate), shares + 1e-9, 1.01 - shares]))
+        modifiers = search.forest.sizes[ranking.hypotheses.parses[ranking.rows]] - 1
+        columns = [*logs, words_chance, np.minimum.reduce(steps[0]), modifiers, *sums, np.ones(len(shares))]
+        return np.array(columns, np.float32).T
 
     def _confidences(self, search: Search, ranking: Ranking) -> np.ndarray:
         features = self.confidence_features(search, ranking)
-        # The word scorer is calibrated for a word alone; the calibrator has seen only phrases.
-        is_alone = ~features[:, _ALONE_UNLESS].any(axis=1)
-        logits = np.where(is_alone, features[:, 0], self.direction.calibrator(features)[:, 0])
-        return search.forest.noun_phrase_chances[ranking.phrases] / (1 + np.exp(-logits.clip(-9, 4.5)))
+        chances = 1 / (1 + np.exp(-np.minimum(np.maximum(self.direction.calibrator(features)[:, 0], -9), 4.5)))
+        if 1 in search.forest.sizes.tolist():
+            # The word scorer is calibrated for a word alone; the calibrator has seen only phrases.
+            alone = 0.95 * np.minimum(np.exp(features[:, _WORDS_CHANCE]), ranking.shares)
+            chances = np.where(features.dot(_MARKS_PHRASE), chances, alone)
+        return chances * [search.forest.reading_chances[phrase] for phrase in ranking.phrases]
 
     def _explain(self, search: Search, hypotheses: Hypotheses, row: int) -> dict[str, float]:
         """By how much the score, a log of odds, would fall if each piece of evidence had nothing to say."""
-        parse = hypotheses.parses[row]
-        choices = hypotheses.choices[row, : search.forest.sizes[parse]]
-        nodes = search.forest.firsts[parse] + np.arange(len(choices))
-        by_word = search.options.features[:, nodes, choices[:, SLOT]].T
-        by_link = np.array([search.features[step][:, choice[ROW]] for step, choice in enumerate(choices)])
+        edges, chosen = search.edges, hypotheses.edges[row, : search.forest.sizes[hypotheses.parses[row]]]
+        by_word, by_link = (
+            search.options.features[edges.nodes[chosen], edges.slots[chosen]],
+            edges.features[:, chosen].T,
+        )
 
         def score(without: str | None) -> float:
             kept = ([f.evidence != without for f in features] for features in (WORD_FEATURES, LINK_FEATURES))
@@ -187,12 +185,6 @@ class BestMethod:
 def _following(confidence: float, earlier: Sequence[Translation]) -> float:
     """The confidence of a runner-up: no higher than the one before it, nor than what those before it leave."""
     return min(confidence, earlier[-1].confidence, round(max(1 - sum(found.confidence for found in earlier), 0), 4))
-
-
-def _node_rows(forest: Forest, hypotheses: Hypotheses) -> np.ndarray:
-    """Each hypothesis's nodes; a shorter one repeats its last."""
-    steps = np.minimum(np.arange(hypotheses.choices.shape[1]), forest.sizes[hypotheses.parses][:, None] - 1)
-    return forest.firsts[hypotheses.parses][:, None] + steps
 
 
 def _by_spaces(alignment: Alignment, words: Sequence[Word], phrase: str) -> Alignment:

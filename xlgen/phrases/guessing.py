@@ -7,15 +7,16 @@ from typing import NamedTuple
 from xlgen.formats.squeeze import STEPS
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.languages.word_list import NOMINAL, OTHER
+from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED
 from xlgen.phrases.features import COLUMN, NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
 from xlgen.phrases.model import Direction
 
 _MOST_GUESSES = 4
 _SHORTEST_WORD, _SHORTEST_DOUBTFUL_WORD = 5, 8
 _LEAST_ANALYSIS = 0.08
-_LEAST_CHECKED, _LEAST_UNCHECKED = 0.01, 0.1
-_NAME_GAP = 0.7
+# The chance that a respelling needs if both it and its source are attested; if it is; and if only the source is.
+_LEAST_CHECKED, _LEAST_UNCHECKED, _LEAST_UNATTESTED = 0.01, 0.1, 0.4
+_NAME_GAP, _COMMON_NAME = 0.7, 2.7
 _LOAN_GAP = 1.3  # in Zipf units: how much rarer a loan may be in the language that borrowed it
 
 
@@ -37,7 +38,8 @@ class Guessed(NamedTuple):
 
 def guess_word(word: str, direction: Direction, may_be_misspelled: bool, may_be_name: bool) -> list[Guessed]:
     """Spell `word` as the target language would. Nothing is guessed unless one side is a known word."""
-    words = direction.source.lexicon.word_list
+    words, is_hyphenated = direction.source.lexicon.word_list, "-" in word
+    word = word.replace("-", "")
     attested = words.get(word)
     if len(word) < _SHORTEST_WORD or not word.isalpha() or (attested and attested.kind == OTHER):
         return []
@@ -49,18 +51,26 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool, may_be_
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
         is_open = lexeme.pos in (NOUN, ADJ) and lexeme.pos not in found and probability >= _LEAST_ANALYSIS
         # A capitalised noun wants a better reason to change than its spelling alone.
-        needs_no_check = is_real and not (may_be_name and (lexeme.pos == NOUN or probability < 0.5))
+        needs_no_check = (
+            is_real and not is_hyphenated and not (may_be_name and (lexeme.pos == NOUN or probability < 0.5))
+        )
         if is_open and (guesses := _guess_lemma(lexeme, needs_no_check, direction)):
             found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, guesses)
     return list(found.values())
 
 
-def is_international(word: str, direction: Direction) -> bool:
-    """Whether the target language uses `word` as it is, about as much as the source does: Linux, filesystem."""
+def is_international(word: str, direction: Direction, may_be_misspelled: bool = False) -> bool:
+    """Whether the target language uses `word` as it is, about as much as the source does: Linux, filesystem, xml."""
     own, other = (language.lexicon.word_list.get(word) for language in (direction.source, direction.target))
-    return (
-        len(word) >= _SHORTEST_WORD and own is not None and other is not None and other.zipf > own.zipf - _NAME_GAP > 0
-    )
+    if own is None or other is None:
+        return False
+    if len(word) < _SHORTEST_WORD or may_be_misspelled:  # then both must know it well, and neither as a word of its own
+        return (
+            other.kind == UNLISTED
+            and min(own.zipf, other.zipf) >= _COMMON_NAME
+            and abs(own.zipf - other.zipf) < _NAME_GAP
+        )
+    return other.zipf > own.zipf - _NAME_GAP > 0
 
 
 def as_name(spelling: str, is_attested: bool = False) -> Guessed:
@@ -88,7 +98,7 @@ def _guess_lemma(source: Lexeme, is_real: bool, direction: Direction) -> list[Gu
             is_credible = own is not None and zipf > max(own.zipf - _LOAN_GAP, 0) and is_real
         else:
             is_credible = zipf > 0 and (own is not None or chance >= _LEAST_UNCHECKED)
-        if is_credible or (is_real and chance >= _LEAST_UNCHECKED):
+        if is_credible or (is_real and chance >= _LEAST_UNATTESTED):
             evidence = bytearray(len(STORED))
             evidence[COLUMN["spelling_chance"]] = round(STEPS * log1p(1000 * chance))
             evidence[COLUMN["spelling_likeness"]] = round(

@@ -1,48 +1,57 @@
 """A batch of phrases to their likely parses, as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
+from math import prod
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS
-from xlgen.languages.links import IS_ROOT
 from xlgen.languages.tokens import tokenise
 from xlgen.phrases.model import Direction
-from xlgen.phrases.ragged import expand, log_softmax, prune, runs
-from xlgen.phrases.shapes import NODE, Shape, Shapes, find_shapes
-from xlgen.phrases.words import RECORD, Refusal, Word, WordReader
+from xlgen.phrases.shapes import Nodes, Shape, Shapes, find_shapes
+from xlgen.phrases.words import Reading, Refusal, Word, WordReader
 
 if TYPE_CHECKING:
     from xlgen.phrases.glossary import Glossary
 
 MAX_WORDS = 6
 MAX_PHRASE_LENGTH = 300
-_MARGIN, _MOST_PARSES = 3.0, 4
-_TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (vecchio amico) alike every time
-_DISAGREEMENT = -6.0
+_LEAST_ODDS, _MOST_PARSES = 0.05, 4  # of a parse against the best
+_TRUST_IN_SEGMENTATION = 0.15
 _CLAUSE_ODDS = 0.004  # that input with a possible verb is a clause, before its words are weighed
 _LEAST_NOUN_PHRASE_CHANCE = 0.25
 _TOO_LONG = f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs"
 _NO_NOUN_PHRASE = "this is not a noun with its modifiers"
 
 
-@dataclass
-class Forest:
-    """Parses, grouped by phrase. `nodes` are `NODE` records; a parse has `sizes` of them from `firsts` on."""
+Parse = tuple[float, Sequence[Word], Shape]
 
-    phrases: np.ndarray
-    chances: np.ndarray  # logarithms
-    firsts: np.ndarray
-    sizes: np.ndarray
-    trees: list[tuple[Sequence[Word], Shape]]
-    nodes: np.ndarray
-    parses: np.ndarray
-    parents: np.ndarray  # the root is its own
-    entries: np.ndarray
-    noun_phrase_chances: np.ndarray  # by phrase
+
+class Forest:
+    """Parses, grouped by phrase. A parse has `sizes` of the `nodes`, from `firsts` on."""
+
+    def __init__(self, phrases: list[int], parses: list[Parse], reading_chances: list[float]) -> None:
+        self.trees = [(words, shape) for _, words, shape in parses]
+        self.phrases = np.array(phrases)
+        self.chances = np.log([parse[0] for parse in parses], dtype=np.float32)
+        self.sizes = np.array([len(shape.nodes) for _, shape in self.trees])
+        self.nodes = Nodes.of(shape for _, shape in self.trees)
+        self.entries = np.array(
+            [words[node.word].readings[node.reading].entry for words, shape in self.trees for node in shape.nodes]
+        )
+        self.is_modifier = self.nodes.parent >= 0
+        self.firsts = (~self.is_modifier).nonzero()[0]
+        self.parses = np.arange(len(parses)).repeat(self.sizes)
+        self.parents = self.firsts[self.parses] + self.nodes.parent * self.is_modifier  # the root is its own
+        self.reading_chances = reading_chances  # by phrase: that it was read rightly at all
+
+    def reading(self, node: int) -> Reading:
+        words, shape = self.trees[self.parses[node]]
+        own = shape.nodes[node - self.firsts[self.parses[node]]]
+        return words[own.word].readings[own.reading]
 
 
 def clean_tokens(phrase: str) -> list[str]:
@@ -67,105 +76,97 @@ class Parser:
     def parse(self, phrases: Sequence[str]) -> tuple[Forest | None, dict[int, Refusal]]:
         """The parses of the phrases that have any, and the refusal of each other one."""
         refusals: dict[int, Refusal] = {}
-        rows: list[tuple[int, Sequence[Word], Shapes]] = []
+        owners: list[int] = []
+        parses: list[Parse] = []
+        reading_chances = [1.0] * len(phrases)
         for index, phrase in enumerate(phrases):
             try:
-                before = len(rows)
-                for words in self._segmentations(clean_tokens(phrase)):
-                    shapes = self._shapes(tuple([word.kind for word in words]))
-                    if shapes.shapes:
-                        rows.append((index, words, shapes))
-                if len(rows) == before:
-                    raise Refusal("unsupported", _NO_NOUN_PHRASE)
+                own, reading_chances[index] = self._parse(phrase)
             except Refusal as refusal:
                 refusals[index] = refusal.with_traceback(None)
-        if not rows:
-            return None, refusals
-        forest = self._weigh(rows, len(phrases))
-        for index in (forest.noun_phrase_chances < _LEAST_NOUN_PHRASE_CHANCE).nonzero()[0].tolist():
-            refusals[index] = Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
-        return forest, refusals
+            else:
+                parses += own
+                owners += [index] * len(own)
+        return Forest(owners, parses, reading_chances) if parses else None, refusals
+
+    def _parse(self, phrase: str) -> tuple[list[Parse], float]:
+        """The best few parses with their shares, and the chance that the phrase was read rightly at all."""
+        segmentations, refusal = self._segmentations(clean_tokens(phrase))
+        found = [(words, parses) for words in segmentations if (parses := self._weigh(words, len(segmentations) > 1))]
+        if not found:
+            raise refusal or Refusal("unsupported", _NO_NOUN_PHRASE)
+        words, totals = found[0][0], [sum([parse[0] for parse in parses]) for _, parses in found]
+        chance = 1 / (1 + _clause_probability(words) / sum(totals))
+        if chance < _LEAST_NOUN_PHRASE_CHANCE:
+            raise Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
+        # A term and its words are two views of one text, so their counts hardly say which translates better.
+        weights = [total**_TRUST_IN_SEGMENTATION for total in totals]
+        kept: list[Parse] = [
+            (own / total * weight / sum(weights), row, shape)
+            for (row, parses), total, weight in zip(found, totals, weights, strict=True)
+            for own, shape in parses[:_MOST_PARSES]
+            if own >= _LEAST_ODDS * parses[0][0]
+        ]
+        return kept, chance * prod([word.adverb[1] for word in words]) if len(words) > 1 else chance
+
+    def _weigh(self, words: Sequence[Word], has_rivals: bool) -> list[tuple[float, Shape]]:
+        """The shapes of a row, best first. A shape's probability is that of its words, times the lift of each link."""
+        shapes, arcs = self._shapes(tuple([word.kind for word in words]))
+        if len(shapes) == 1 and not has_rivals and not any(word.verb_odds for word in words):
+            return [(1.0, shapes[0])]
+        lift, tokens, weights = self._language.usage.lift, self._language.tokens, []
+        for at, reading, link, head, head_reading in arcs:
+            own = words[at].readings[reading]
+            link_lift = lift(words[head].readings[head_reading].entry, own.entry, link) if head >= 0 else 1
+            weights.append(own.occurrences / tokens * link_lift)
+        weighed = [(prod([weights[arc] for arc in shape.arcs]) * shape.agreement, shape) for shape in shapes]
+        return sorted(weighed, key=itemgetter(0), reverse=True)
 
     def _find_shapes(self, kinds: tuple[int, ...]) -> Shapes:
         return find_shapes([self.reader.kinds[kind] for kind in kinds], self._language)
 
-    def _segmentations(self, tokens: list[str]) -> list[list[Word]]:
-        """The phrase word by word, and once more for each term of several words or listed hyphenated word in it."""
+    def _segmentations(self, tokens: list[str]) -> tuple[list[list[Word]], Refusal | None]:
+        """The phrase word by word, and once more for each term of several words or listed hyphenated word in it.
+
+        The refusal is that of the first word that cannot be read, which stands unless a term takes the word in.
+        """
         if len(tokens) > MAX_WORDS and sum(token.lower() not in self._uncounted for token in tokens) > MAX_WORDS:
             raise Refusal("unsupported", _TOO_LONG)
         words: list[Word] = []
+        refusal = None
         for token in self.glossary.mark(tokens) if self.glossary else tokens:
-            found = self.reader.read(token) if isinstance(token, str) else (token,)
-            if isinstance(found, Refusal):
-                raise found
-            words += found
+            if isinstance(token, Word):
+                words.append(token)
+            elif isinstance(found := self.reader.read(token), Refusal):
+                words.append(self.reader.unread(token))
+                refusal = refusal or found
+            else:
+                words += found
         segmentations = [words]
         for start, word in enumerate(words):
             if word.parts:
                 segmentations.append([*words[:start], *word.parts, *words[start + 1 :]])
-            text = word.text
+            key = word.key
             for end in range(start + 1, len(words)) if word.terms else ():
-                text = f"{text} {words[end].text}"
-                if text in word.terms and not any(other.is_approved for other in words[start : end + 1]):
-                    segmentations.append([*words[:start], self.reader.term(text), *words[end + 1 :]])
+                key = f"{key} {words[end].key}"  # an approved word has none
+                if key in word.terms and (term := self.reader.term(key)):
+                    segmentations.append([*words[:start], term, *words[end + 1 :]])
         short = [own for own in segmentations if len(own) <= MAX_WORDS or self._fits(own)]
         if not short:
-            raise Refusal("unsupported", _TOO_LONG)
-        return short
+            raise refusal or Refusal("unsupported", _TOO_LONG)
+        return short, refusal
 
     def _fits(self, words: list[Word]) -> bool:
         """Splitting at hyphens may make a short phrase long."""
         return sum(word.text not in self._uncounted for word in words) <= MAX_WORDS and len(words) <= 2 * MAX_WORDS
 
-    def _weigh(self, rows: list[tuple[int, Sequence[Word], Shapes]], phrase_count: int) -> Forest:
-        """A parse's probability is that of its words, times the lift of each link. The best few are kept."""
-        words = np.frombuffer(b"".join([word.record for _, row, _ in rows for word in row]), RECORD)
-        nodes = np.frombuffer(b"".join([shapes.records for _, _, shapes in rows]), NODE)
-        row_phrases, word_counts, node_counts = np.array([(i, len(w), len(s.records)) for i, w, s in rows]).T
-        word_starts = word_counts.cumsum() - word_counts
-        node_rows = np.arange(len(rows)).repeat(node_counts // NODE.itemsize)
-        node_words = word_starts[node_rows] + nodes["word"]
-        is_root = nodes["parent"] < 0
-        firsts, parses = is_root.nonzero()[0], is_root.cumsum() - 1
-        entries = words["entries"][node_words, nodes["reading"]]
-        heads = entries[firsts[parses] + np.maximum(nodes["parent"], 0)]
-        lifts = np.where(is_root, 0, self.lift(heads, entries, nodes["link"])) + _DISAGREEMENT * nodes["disagrees"]
-        scores = np.add.reduceat(words["logs"][node_words, nodes["reading"]] + lifts, firsts)
-        parse_rows = node_rows[firsts]
-        phrases = row_phrases[parse_rows]
-        chances, totals = log_softmax(scores, phrases)
 
-        # The rival reading: any one of the words is a verb, and the words are independent.
-        # A verb seldom follows an article, and with a subject it tends to look the other number: dogs bark, dog barks.
-        is_plural, follows_plural = words["is_plural"], np.roll(words["is_plural"], 1)
-        suits_verb = np.roll(words["nominal"] < 0, 1) * np.where(
-            is_plural == follows_plural, 0.2, 3 + 40 * follows_plural
-        )
-        suits_verb[word_starts] = 1
-        verb_odds = np.add.reduceat(words["verb"] * suits_verb, word_starts) * (word_counts > 1) * _CLAUSE_ODDS
-        clauses = np.add.reduceat(words["nominal"], word_starts) + np.log(verb_odds + 1e-30)
-        leading = runs(phrases)[0]
-        noun_phrase_chances = np.ones(phrase_count)
-        noun_phrase_chances[phrases[leading]] = 1 / (1 + np.exp((clauses[parse_rows] - totals)[leading].clip(max=50)))
-
-        kept = prune(chances, phrases, _MARGIN, _MOST_PARSES)
-        row_starts, row_of_parse = runs(parse_rows)
-        picks = zip(parse_rows[kept].tolist(), (kept - row_starts[row_of_parse[kept]]).tolist(), strict=True)
-        trees = [(rows[row][1], rows[row][2].shapes[shape]) for row, shape in picks]
-        sizes = np.bincount(parses)[kept]
-        parses, kept_nodes = expand(firsts[kept], sizes)
-        firsts, nodes = sizes.cumsum() - sizes, nodes[kept_nodes]
-        parents = firsts[parses] + np.maximum(nodes["parent"], 0)
-        return Forest(
-            phrases[kept], chances[kept], firsts, sizes, trees, nodes, parses, parents, entries[kept_nodes],
-            noun_phrase_chances,
-        )  # fmt: skip
-
-    def lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
-        """log P(link and modifier | head) / P(modifier), from each word's habits and from the pair's count."""
-        language, usage = self._language, self._language.usage
-        head_counts, modifier_counts = (COUNTS[language.lexicon.counts[entries]] + 1 for entries in (heads, modifiers))
-        habits = usage.rate(heads, links, True) * usage.rate(modifiers, links, False) / (usage.link_counts[links] + 1)
-        seen = usage.seen(heads, modifiers).with_class(slice(None), usage.classes[links]) * ~IS_ROOT[links]
-        surplus = seen / (head_counts * modifier_counts * habits)
-        return np.log(0.5 * language.tokens * habits) + _TRUST_IN_PAIRS * np.log1p(surplus)
+def _clause_probability(words: Sequence[Word]) -> float:
+    """The rival reading: any one of the words is a verb, and the words are independent."""
+    odds, probability = words[0].verb_odds, words[0].frequency
+    for before, word in pairwise(words):
+        # A verb follows a noun, and tends to look the other number: dogs bark, dog barks.
+        suits_verb = 0.2 if word.is_plural == before.is_plural else 3 + 40 * before.is_plural
+        odds += word.verb_odds * before.noun_share * suits_verb
+        probability *= word.frequency
+    return _CLAUSE_ODDS * odds * probability * (len(words) > 1)

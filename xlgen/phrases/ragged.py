@@ -6,14 +6,17 @@ import numpy as np
 def expand(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For the ranges [start, start + size), each member's range and the member itself."""
     owners = np.arange(len(sizes)).repeat(sizes)
-    return owners, np.arange(len(owners)) + (starts - (sizes.cumsum() - sizes))[owners]
+    return owners, np.arange(len(owners)) + (starts - (np.add.accumulate(sizes) - sizes))[owners]
 
 
 def runs(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each run of equal values starts, and the run of each row."""
-    is_first = np.ones(len(groups), np.bool_)
-    is_first[1:] = groups[1:] != groups[:-1]
-    return is_first.nonzero()[0], is_first.cumsum() - 1
+    is_first = np.empty(len(groups), np.bool_)
+    is_first[:1] = True
+    np.not_equal(groups[1:], groups[:-1], out=is_first[1:])
+    starts = is_first.nonzero()[0]
+    is_first[:1] = False
+    return starts, np.add.accumulate(is_first, dtype=np.intp)
 
 
 def log_softmax(scores: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,5 +35,5 @@ def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> n
     gaps = np.maximum.reduceat(scores, starts)[run] - scores
     kept = (gaps <= margin).nonzero()[0]
     kept = kept[(run[kept] * (margin + 1.0) + gaps[kept]).argsort(kind="stable")]
-    starts, run = runs(run[kept])
-    return kept[np.arange(len(kept)) - starts[run] < most]
+    run = run[kept]
+    return kept[np.arange(len(kept)) - run.searchsorted(run) < most]

@@ -1,6 +1,7 @@
 """The trees that a row of words can form: which is the head, and what modifies what."""
 
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -13,11 +14,26 @@ from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.phrases.model import Language
 from xlgen.phrases.words import Kind
 
-FIELDS = (
-    "word", "reading", "parent", "link", "pos", "is_guessed", "disagrees", "has_children", "keeps_pos",
-    "number_is_open", "number_is_fixed", "is_graded",
-)  # fmt: skip
-NODE = np.dtype([(name, np.int8) for name in FIELDS])
+_DISAGREEMENT = 0.0025
+
+
+class Nodes(NamedTuple):
+    """Many nodes, with an array for each of these fields of `Node`."""
+
+    parent: np.ndarray
+    link: np.ndarray
+    pos: np.ndarray
+    is_guessed: np.ndarray
+    has_children: np.ndarray
+    keeps_pos: np.ndarray
+    number_is_open: np.ndarray
+    number_is_fixed: np.ndarray
+    is_graded: np.ndarray
+
+    @classmethod
+    def of(cls, shapes: Iterable["Shape"]) -> "Nodes":
+        records = np.frombuffer(b"".join([shape.record for shape in shapes]), np.int8)
+        return cls(*records.reshape(-1, len(cls._fields)).T.astype(np.intp, order="C"))
 
 
 @dataclass
@@ -43,19 +59,32 @@ class Node:
     is_graded: bool = False
 
 
+class Arc(NamedTuple):
+    """A reading of a word, and the reading of the `head` that it modifies; -1 for the root."""
+
+    word: int
+    reading: int
+    link: int
+    head: int = -1
+    head_reading: int = 0
+
+
 @dataclass(eq=False)
 class Shape:
     """The root comes first, then each head's modifiers from the innermost out. `layouts` caches word orders."""
 
     nodes: list[Node]
+    arcs: Sequence[int] = ()  # indices into `Shapes.arcs`
+    agreement: float = 1.0  # the share of its probability that it keeps
+    record: bytes = b""  # of `Nodes`
     layouts: dict = field(default_factory=dict)
 
 
 class Shapes(NamedTuple):
-    """`records` holds the nodes of all the shapes, as `NODE`."""
+    """The shapes of one row of words, and the distinct arcs that they are made of."""
 
     shapes: list[Shape]
-    records: bytes
+    arcs: list[Arc]
 
 
 @dataclass
@@ -72,9 +101,19 @@ class _Chunk:
 
 def find_shapes(kinds: Sequence[Kind], language: Language) -> Shapes:
     chunks = _chunk(kinds)
-    shapes = [Shape(nodes) for nodes in _trees(kinds, chunks, language)] if chunks else []
-    rows = [tuple(getattr(node, name) for name in FIELDS) for shape in shapes for node in shape.nodes]
-    return Shapes(shapes, np.array(rows, NODE).tobytes())
+    shapes: list[Shape] = []
+    arcs: dict[Arc, int] = {}
+    for nodes in _trees(kinds, chunks, language) if chunks else ():
+        own = [arcs.setdefault(_arc(node, nodes), len(arcs)) for node in nodes]
+        record = array("b", [getattr(node, name) for node in nodes for name in Nodes._fields]).tobytes()
+        shapes.append(Shape(nodes, own, _DISAGREEMENT ** sum(node.disagrees for node in nodes), record))
+    return Shapes(shapes, list(arcs))
+
+
+def _arc(node: Node, nodes: Sequence[Node]) -> Arc:
+    if node.parent < 0:
+        return Arc(node.word, node.reading, ROOT)
+    return Arc(node.word, node.reading, node.link, nodes[node.parent].word, nodes[node.parent].reading)
 
 
 def _chunk(kinds: Sequence[Kind]) -> list[_Chunk]:

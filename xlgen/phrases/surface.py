@@ -9,7 +9,7 @@ from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_BARE, PREPOS
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.phrases.model import Language
 from xlgen.phrases.shapes import Node, Shape
-from xlgen.phrases.words import Word
+from xlgen.phrases.words import MANNER, Word
 
 Forms = tuple[str, ...]
 Alignment = tuple[tuple[int, int], ...]
@@ -73,7 +73,11 @@ class Renderer:
         sources: list[int | None] = []
         adjective = noun = None
         for at, node, agrees_with, cell_order, is_prenominal, opens in layout:
-            own, adverb = self._grade(entries[at], forms[at], node.degree) if node.degree else (forms[at], "")
+            own, adverb = forms[at], ""
+            if node.degree == MANNER:
+                adverb = words[node.word - 1].adverb[0]
+            elif node.degree:
+                own, adverb = self._grade(entries[at], own, node.degree)
             form = own[_cell(forms[agrees_with], cell_order)] or next(filter(None, own))
             if is_prenominal and not adverb:
                 form = self._grammar.before(form, pieces[-1])
@@ -88,7 +92,7 @@ class Renderer:
             sources.append(node.word)
             if adverb:
                 pieces.append(adverb)
-                sources.append(node.word)
+                sources.append(node.word - (node.degree == MANNER))
             for opened, preposition, article, opened_order in opens:
                 source, cell = shape.nodes[opened], _cell(forms[opened], opened_order)
                 if source.numeral is not None:
@@ -110,7 +114,7 @@ class Renderer:
     def _grade(self, entry: int, forms: Forms, degree: str) -> tuple[Forms, str]:
         """The forms and the adverb of a degree: `bigger` and none, or `grande` and `più`."""
         degrees = self._grammar.degrees
-        alike = [name for name in ("more", "most") if degrees.get(name) == degrees.get(degree)]
+        alike = [name for name in ("more", "most", "not") if degrees.get(name) == degrees.get(degree)]
         graded = next(filter(None, (self._lexicon.graded.get((entry, name)) for name in alike)), None)
         return (self.forms(graded), "") if graded else (forms, degrees.get(degree, ""))
 

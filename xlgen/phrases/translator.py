@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from xlgen.phrases.word_translator import WordTranslator
 
 MAX_TOP = 100
+_METHODS = get_args(Method)
 _BATCH_SIZE = 1024
 _LEAST_PROBABILITY = 1e-4
 
@@ -81,7 +82,8 @@ class Translator:
         self, phrase: str, top: int = 1, threshold: float = 0.0, method: Method = "best", explain: bool = False
     ) -> Result:
         """Up to `top` translations whose confidence reaches `threshold`; with `explain`, each with its evidence."""
-        return next(self.translate_many([phrase], top, threshold, method, explain))
+        _check_call(top, threshold, method)
+        return self._translate_batch([phrase], top, threshold, method, explain)[0]
 
     def translate_many(
         self,
@@ -96,10 +98,7 @@ class Translator:
         or on `executor`."""
         if isinstance(phrases, str):
             raise XlgenError("translate_many takes a list of phrases. For one phrase, call translate.")
-        if method not in get_args(Method):
-            raise XlgenError(f"There is no method {method!r}. Choose best, paper or word.")
-        if not 1 <= top <= MAX_TOP or not 0 <= threshold <= 1:
-            raise XlgenError(f"Choose a top from 1 to {MAX_TOP}, and a threshold from 0 to 1.")
+        _check_call(top, threshold, method)
         remaining = iter(phrases)
         batches = iter(lambda: list(islice(remaining, _BATCH_SIZE)), [])
         translate = partial(self._translate_batch, top=top, threshold=threshold, method=method, explain=explain)
@@ -193,6 +192,13 @@ def _reopen(name: bytes, contents: bytes) -> Translator:
     if translator.signature != signature:
         raise XlgenError(f"A worker has another model at {model or BUNDLED}. Give every machine the same one.")
     return translator
+
+
+def _check_call(top: int, threshold: float, method: Method) -> None:
+    if method not in _METHODS:
+        raise XlgenError(f"There is no method {method!r}. Choose best, paper or word.")
+    if not 1 <= top <= MAX_TOP or not 0 <= threshold <= 1:
+        raise XlgenError(f"Choose a top from 1 to {MAX_TOP}, and a threshold from 0 to 1.")
 
 
 def _filter(result: Result, threshold: float) -> Result:

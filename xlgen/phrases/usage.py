@@ -1,11 +1,13 @@
 """How a language's words combine in its corpus: counts of pairs, and of each word's links."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS
+from xlgen.formats.squeeze import COUNTS, STEPS, log_counts
 from xlgen.languages.lexicon import Lexicon
 
 PAIRED_ENTRIES = 0xFFFF  # only the entries below this have pair counts, so that a pair is one 32-bit key
@@ -13,7 +15,7 @@ LINK_CLASSES = 24  # the commonest links, and one class for all the others
 LINKS_PER_PAIR = 2
 _LEVEL_COUNTS = np.array([0, 1, 2, 3.5, 7, 16, 45, 200], np.float32)
 _LEVEL_FLOORS = [1, 2, 3, 5, 10, 25, 80]
-_SMOOTHING = 4.0
+_TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (vecchio amico) alike every time
 
 
 def pair_keys(heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
@@ -40,24 +42,53 @@ class Seen(NamedTuple):
 
 
 class Usage:
-    def __init__(self, arrays: Mapping[str, np.ndarray], name: str, lexicon: Lexicon) -> None:
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str, lexicon: Lexicon, tokens: int) -> None:
         self._keys, self._facts = arrays[f"{name}.pair_keys"], arrays[f"{name}.pair_facts"]
-        # Squeezed counts by (modifier or head, entry, link class). The last entry is empty, and serves the rare words.
-        self._profiles = arrays[f"{name}.profiles"]
-        # By link: its class, its share of that class, its count, and how often a modifier and a head take it.
-        classes, self._class_shares, self.link_counts, *self._usual_rates = arrays[f"{name}.links"]
-        self.classes = classes.astype(np.uint8)
-        self._entry_counts = lexicon.counts
+        # -log of how often an entry takes a class of link, by (modifier or head, entry, class). Rare words share a row.
+        self._rarities = arrays[f"{name}.rarities"]
+        classes, class_shares, self.link_counts = arrays[f"{name}.links"]
+        self.classes, self._log_shares = classes.astype(np.intp), np.log(class_shares)
+        self._tokens, self._last = tokens, self._rarities.shape[1] - 1
+        self._by_link = list(
+            zip(self.classes.tolist(), (class_shares**2 / (self.link_counts + 1)).tolist(), strict=True)
+        )
+        heads = arrays[f"{name}.term_heads"]
+        self.stand_ins = np.where(heads, heads, np.arange(len(heads)))  # a term combines as its head word does
+        self._views = self.stand_ins.data, self._keys.data, self._facts.data, self._rarities.data, lexicon.counts.data
+
+    def pair_facts(self, heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
+        """The packed facts of each pair's commonest links, or 0. Shape: (`LINKS_PER_PAIR`, pairs)."""
+        keys = pair_keys(heads, modifiers)
+        rows = self._keys.searchsorted(keys) + _OFFSETS
+        return self._facts.take(rows, mode="clip") * (self._keys.take(rows, mode="clip") == keys)
 
     def seen(self, heads: np.ndarray, modifiers: np.ndarray) -> Seen:
-        keys = pair_keys(heads, modifiers)
-        rows = self._keys.searchsorted(keys) + np.arange(LINKS_PER_PAIR)[:, None]
-        return Seen(*unpack_facts(self._facts.take(rows, mode="clip") * (self._keys.take(rows, mode="clip") == keys)))
+        return Seen(*unpack_facts(self.pair_facts(heads, modifiers)))
+
+    def log_rate(self, entries: np.ndarray, links: np.ndarray, as_head: np.ndarray | bool) -> np.ndarray:
+        """The log of how often an occurrence of each entry takes its link. The arguments broadcast."""
+        rarities = self._rarities[np.asarray(as_head, np.intp), np.minimum(entries, self._last), self.classes[links]]
+        return self._log_shares[links] - _STEP_VALUES.take(rarities)
 
     def rate(self, entries: np.ndarray, links: np.ndarray, as_head: bool) -> np.ndarray:
-        """How often an occurrence of each entry takes its link."""
-        profiles = self._profiles[int(as_head)]
-        cells = np.minimum(entries, len(profiles) - 1) * LINK_CLASSES + self.classes[links]
-        counts = COUNTS[profiles.ravel()[cells]] * self._class_shares[links]
-        totals = COUNTS[self._entry_counts[entries]] * (entries < len(profiles) - 1)
-        return (counts + _SMOOTHING * self._usual_rates[as_head][links]) / (totals + _SMOOTHING)
+        return np.exp(self.log_rate(entries, links, as_head))
+
+    def lift(self, head: int, modifier: int, link: int) -> float:
+        """P(link and modifier | head) / P(modifier), from each word's habits and from the pair's count."""
+        stand_ins, keys, facts, rarities, counts = self._views
+        head, modifier = stand_ins[head], stand_ins[modifier]
+        link_class, scale = self._by_link[link]
+        rarity = rarities[1, min(head, self._last), link_class] + rarities[0, min(modifier, self._last), link_class]
+        habits, seen = scale * exp(-rarity / STEPS), 0.0
+        if head < PAIRED_ENTRIES > modifier:
+            row = bisect_left(keys, key := head << 16 | modifier)
+            while keys[row] == key:
+                seen += _LEVELS[facts[row] & 7] * (facts[row] >> 3 == link_class)
+                row += 1
+        expected = (_COUNTS[counts[head]] + 1) * (_COUNTS[counts[modifier]] + 1) * habits
+        return 0.5 * self._tokens * habits * (1 + seen / expected) ** _TRUST_IN_PAIRS
+
+
+_OFFSETS = np.arange(LINKS_PER_PAIR)[:, None]
+_STEP_VALUES = log_counts(np.arange(256, dtype=np.uint8))
+_LEVELS, _COUNTS = _LEVEL_COUNTS.tolist(), COUNTS.tolist()

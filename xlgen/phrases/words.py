@@ -1,35 +1,34 @@
 """From the tokens of a phrase to words, each with the ways in which it can be read."""
 
 import re
-import struct
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from math import log
 from typing import NamedTuple
-
-import numpy as np
 
 from xlgen.formats.squeeze import squeeze
 from xlgen.languages.grammar import Marker
-from xlgen.languages.lexicon import NAME, UNLISTED_ADJECTIVE, UNLISTED_NOUN
-from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS
+from xlgen.languages.lexicon import NAME
+from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS
+from xlgen.languages.terms import placeholder
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED
+from xlgen.phrases.features import SOURCE_FACTS
 from xlgen.phrases.guessing import Guess, Guessed, as_name, guess_word, is_international
 from xlgen.phrases.model import Direction
 from xlgen.phrases.results import Status
 
 ATOM = r"[^\W_]+"
 MOST_READINGS = 3
+MANNER = "manner"  # the degree that an ordinary adverb gives its adjective
 _LEAST_SHARE = 0.01
 _CACHED_WORDS = 1 << 17
 _GUESSED_COUNT = 0.5
 _FEW_LINKS, _POOR_SPELLING = squeeze([3, 50]).tolist()
-# What the parser needs of a word: its readings' entries and log frequencies, its log frequency as a noun or an
-# adjective, its odds of being a verb instead, and whether its first reading is plural.
-_BY_READING = [("entries", "<i4", MOST_READINGS), ("logs", "<f4", MOST_READINGS)]
-RECORD = np.dtype([*_BY_READING, ("nominal", "<f4"), ("verb", "<f4"), ("is_plural", "?")])
-_RECORD = struct.Struct(f"<{MOST_READINGS}i{MOST_READINGS + 2}f?")
+_LINKS, _DICTIONARY, _SPELLING = (
+    SOURCE_FACTS.index(f"source_{name}") for name in ("link_count", "dictionary_weight", "spelling_chance")
+)
+_ATOMS, _NUMBER = re.compile(ATOM), re.compile(r"\d[\d.,-]*")
+_LABEL = re.compile(r"[^\W\d]|x{0,2}(ix|iv|v?i{2,3}|x)")
 
 
 class Refusal(Exception):
@@ -68,8 +67,13 @@ class Word:
     text: str
     kind: int
     readings: Sequence[Reading] = ()
-    record: bytes = bytes(RECORD.itemsize)
-    terms: frozenset[str] = field(default_factory=frozenset)
+    frequency: float = 1.0  # as a noun or an adjective, if it can be one
+    noun_share: float = 0.0  # of that
+    verb_odds: float = 0.0  # against that
+    is_plural: bool = False
+    key: str = ""  # how terms spell it
+    terms: Collection[str] = ()
+    adverb: tuple[str, float] = ("", 1.0)  # the translation of an adverb of manner, and its chance
     size: int = 1  # in `ATOM`s of the source
     is_approved: bool = False
     parts: tuple["Word", ...] = ()  # of a hyphenated word
@@ -81,7 +85,7 @@ class WordReader:
         self._degrees = {word: name for name, word in reversed(self._grammar.degrees.items())}
         self._kind_numbers: dict[Kind, int] = {}
         self.kinds: dict[int, Kind] = {}
-        self.read = lru_cache(_CACHED_WORDS)(self._read)
+        self.read, self.term = lru_cache(_CACHED_WORDS)(self._read), lru_cache(_CACHED_WORDS)(self._listed)
 
     def word(
         self,
@@ -91,46 +95,58 @@ class WordReader:
         verb_count: float = 0,
         is_approved: bool = False,
     ) -> Word:
-        readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.occurrences))[:MOST_READINGS]
-        leading = {reading.pos: reading.occurrences for reading in reversed(readings)}
-        readings = [reading for reading in readings if reading.occurrences >= _LEAST_SHARE * leading[reading.pos]]
-        kind = kind._replace(readings=tuple((r.pos, r.cells, r.degree, bool(r.guesses)) for r in readings))
+        if len(readings) > 1:
+            readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.occurrences))[:MOST_READINGS]
+            leading = {reading.pos: reading.occurrences for reading in reversed(readings)}
+            readings = [reading for reading in readings if reading.occurrences >= _LEAST_SHARE * leading[reading.pos]]
+        kind = Kind(tuple([(r.pos, r.cells, r.degree, bool(r.guesses)) for r in readings]), *kind[1:])
         number = self._kind_numbers.setdefault(kind, id(kind))
         self.kinds.setdefault(number, kind)
-        padding, tokens = [0] * (MOST_READINGS - len(readings)), self._direction.source.tokens
-        nominal = sum(reading.occurrences for reading in readings if reading.pos <= ADJ)
-        record = _RECORD.pack(
-            *[reading.entry for reading in readings],
-            *padding,
-            *[log(reading.occurrences / tokens) for reading in readings],
-            *padding,
-            log(nominal / tokens) if nominal else 0,
-            verb_count / nominal if nominal else 0,
-            bool(readings) and not readings[0].cells & ~PLURAL_CELLS,
+        word = Word(
+            text, number, readings, size=1 if text.isalpha() else len(_ATOMS.findall(text)), is_approved=is_approved
         )
-        return Word(text, number, readings, record, size=len(re.findall(ATOM, text)), is_approved=is_approved)
+        if nominal := sum([reading.occurrences for reading in readings if reading.pos <= ADJ]):
+            word.frequency, word.verb_odds = nominal / self._direction.source.tokens, verb_count / nominal
+            word.noun_share = sum([reading.occurrences for reading in readings if reading.pos == NOUN]) / nominal
+            word.is_plural = not readings[0].cells & ~PLURAL_CELLS
+        return word
 
     def guessed(self, text: str, found: Sequence[Guessed], entry: int | None = None) -> Word:
-        placeholders = {NOUN: UNLISTED_NOUN if entry is None else entry, ADJ: UNLISTED_ADJECTIVE}
         readings = [
-            Reading(g.pos, g.cells, placeholders[g.pos], _GUESSED_COUNT * g.probability, "", g.guesses) for g in found
+            Reading(
+                g.pos,
+                g.cells,
+                placeholder(g.pos) if entry is None else entry,
+                _GUESSED_COUNT * g.probability,
+                "",
+                g.guesses,
+            )
+            for g in found
         ]
         return self.word(text, readings)
 
-    def term(self, text: str) -> Word:
-        """One of the `terms` of a word."""
-        found = self.read(text)
-        assert not isinstance(found, Refusal)
-        return found[0]
+    def unread(self, token: str) -> Word:
+        """A token that was refused. It fits no shape, but may be part of a term."""
+        return self._keyed(self.word(token, ()), token)
 
     def _read(self, token: str) -> tuple[Word, ...] | Refusal:
         """A token is one word, unless it is a hyphenated compound that the model lacks."""
+        found = self._find(token)
+        return (self._keyed(found, token),) if isinstance(found, Word) else found
+
+    def _keyed(self, word: Word, token: str) -> Word:
+        word.key = token.lower().replace("-", " ")
+        word.terms = self._lexicon.spellings.starting_with(f"{word.key} ")
+        return word
+
+    def _find(self, token: str) -> Word | tuple[Word, ...] | Refusal:
         text = token.lower()
-        if word := self._numeral(token) or self._listed(text) or self._listed(text.replace("-", "")):
+        if word := self._numeral(token) or self._listed(text) or ("-" in text and self._listed(text.replace("-", ""))):
             if self._is_untranslated(word) and is_international(text, self._direction):
-                return (self.guessed(token, [as_name(token, is_attested=True)], NAME),)
-            word.size, word.parts = len(re.findall(ATOM, text)), self._split(token) if word.readings else ()
-            return (word,)
+                return self.guessed(token, [as_name(token, is_attested=True)], NAME)
+            if not text.isalpha():
+                word.size, word.parts = len(_ATOMS.findall(text)), self._split(token) if word.readings else ()
+            return word
         if not text[0].isalnum():
             return Refusal("unsupported", f"{token!r} is punctuation or a symbol; give one noun phrase at a time")
         attested = self._lexicon.word_list.get(text)
@@ -138,23 +154,25 @@ class WordReader:
             return Refusal("unsupported", f"{token!r} is not a noun or an adjective, so this is no noun phrase")
         near = self._near_spellings(text)
         is_listed = attested is not None and attested.kind == NOMINAL
-        if not is_listed and not near and is_international(text, self._direction):
-            return (self.guessed(token, [as_name(token, is_attested=True)], NAME),)
-        if found := guess_word(text.replace("-", ""), self._direction, bool(near), may_be_name=token != text):
-            return (self.guessed(text, found),)
+        if not is_listed and is_international(text, self._direction, bool(near)):
+            return self.guessed(token, [as_name(token, is_attested=True)], NAME)
+        if found := guess_word(text, self._direction, bool(near), may_be_name=token != text):
+            return self.guessed(text, found)
         if parts := self._split(token):
             return parts
         if token != text or any(map(str.isdigit, text)):
-            return (self.guessed(token, [as_name(token)], NAME),)
+            return self.guessed(token, [as_name(token)], NAME)
         advice = f"; near spellings: {', '.join(near)}" if near else ""
         return Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
 
     def _is_untranslated(self, word: Word) -> bool:
         """Whether its candidates are no more than neighbours in the vector space."""
-        facts = self._direction["source_facts"]
+        facts = self._direction["source_facts"].data
         return bool(word.readings) and all(
-            links < _FEW_LINKS and not dictionary and spelling < _POOR_SPELLING
-            for _, links, dictionary, spelling in (facts[reading.entry, :4].tolist() for reading in word.readings)
+            not facts[entry, _DICTIONARY]
+            and facts[entry, _LINKS] < _FEW_LINKS
+            and facts[entry, _SPELLING] < _POOR_SPELLING
+            for _, _, entry, *_ in word.readings
         )
 
     def _split(self, token: str) -> tuple[Word, ...]:
@@ -174,11 +192,21 @@ class WordReader:
         spellings = self._lexicon.spellings
         row = spellings.find(text)
         senses = self._lexicon.senses(row) if row >= 0 else []
-        readings = [Reading(int(self._lexicon.pos[s.entry]), s.cells, s.entry, s.occurrences, s.degree) for s in senses]
+        pos, options = self._lexicon.pos.data, self._direction["option_sizes"].data
+        readings = [
+            Reading(pos[s.entry], s.cells, s.entry, s.occurrences, s.degree) for s in senses if options[s.entry]
+        ]
         if not readings and kind == _PLAIN:
             return None
         word = self.word(text, readings, kind, self._lexicon.verb_count(row) if row >= 0 else 0)
-        word.terms = frozenset(spellings.starting_with(f"{text} "))
+        if (
+            kind == _PLAIN
+            and word.readings[0].pos == ADV
+            and (found := self._direction.translations(word.readings[0].entry))
+        ):
+            entry, chance = max(found, key=lambda option: option[1])
+            word = self.word(text, readings, Kind(degree=MANNER))
+            word.adverb = self._direction.target.lexicon.forms(entry)[0], chance
         return word
 
     def _numeral(self, token: str) -> Word | None:
@@ -188,9 +216,9 @@ class WordReader:
             return self.word((target.numbers[index : index + 1] or [str(index + 2)])[0], (), Kind(numeral="many"))
         if digits := source.ordinal_digits(text):
             return self.word(target.ordinal(digits), (), Kind(numeral="ordinal"))
-        if re.fullmatch(r"\d[\d.,-]*", text):
+        if _NUMBER.fullmatch(text):
             return self.word(token, (), Kind(numeral="one" if text == "1" else "many"))
-        if re.fullmatch(r"[^\W\d]|x{0,2}(ix|iv|v?i{2,3}|x)", text) and text not in source.function_words:
+        if _LABEL.fullmatch(text) and text not in source.function_words:
             return self.word(token.upper(), (), Kind(numeral="label"))
         return None
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.links import HAS_ARTICLE, IS_ADJECTIVE, IS_PLURAL, IS_ROOT, LINKS, PREPOSITION
-from xlgen.phrases.ragged import prune
-from xlgen.phrases.search import MOST_OPTIONS
+from xlgen.phrases.edges import MOST_OPTIONS
 from xlgen.phrases.usage import PAIRED_ENTRIES, pack_facts, pair_keys
 from xlgen.training.bilingual import Linked, linked_edges
 from xlgen.training.candidates import Candidates
@@ -27,14 +26,10 @@ def proposal_arrays(
     counts[IS_ROOT] = IS_ROOT
     suits_adjective = np.where(IS_ROOT[:, None], IS_ROOT & ~IS_PLURAL, IS_ADJECTIVE)
     chances = np.hstack([counts * ~IS_ADJECTIVE, counts * suits_adjective]).reshape(-1, LINKS)
-    groups, links = np.nonzero(chances)
-    logs = np.log(chances[groups, links] / chances.sum(axis=1)[groups]).astype(np.float32)
-    kept = prune(logs, groups, _PROPOSAL_MARGIN, _MOST_PROPOSALS)
-    return {
-        "proposal_starts": np.searchsorted(groups[kept], np.arange(2 * LINKS + 1)).astype(np.int32),
-        "proposal_links": links[kept].astype(np.uint8),
-        "proposal_chances": logs[kept],
-    }
+    links = np.argsort(-chances, axis=1, kind="stable")[:, :_MOST_PROPOSALS]
+    shares = np.take_along_axis(chances, links, axis=1) / (chances.sum(axis=1, keepdims=True) + 1e-30)
+    logs = np.log(shares, np.full(shares.shape, -np.inf), where=shares > shares[:, :1] * np.exp(-_PROPOSAL_MARGIN))
+    return {"proposal_links": links.astype(np.uint8), "proposal_chances": logs.astype(np.float32)}
 
 
 def _affinities(grammars: Sequence[Grammar], prepositions: set[tuple[str, str]]) -> np.ndarray:

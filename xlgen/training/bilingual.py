@@ -16,7 +16,7 @@ from xlgen.formats.dictionary import read_dictionary_rows
 from xlgen.languages.lexicon import NAME
 from xlgen.languages.links import ROOT
 from xlgen.languages.tags import ADV, NOUN, PLURAL_CELLS, TAGS
-from xlgen.phrases.options import SITUATIONS
+from xlgen.phrases.word_facts import SITUATIONS
 from xlgen.training.cache import Advance
 from xlgen.training.inventory import Finder, Inventory, Translatable, match_dictionary
 from xlgen.training.resources import Resources
@@ -30,7 +30,7 @@ class Linked:
     links: np.ndarray
     is_plural: np.ndarray
     is_noun: np.ndarray
-    is_graded: np.ndarray  # it follows a word for more or most
+    is_graded: np.ndarray  # it follows a word for more, most or not
     head_rows: np.ndarray  # the link of the token's head, or -1
     weights: np.ndarray
 
@@ -39,16 +39,25 @@ class Linked:
         return SITUATIONS[self.links]
 
 
-def read_translatables(paths: Sequence[Path], languages: tuple[str, str]) -> list[Translatable]:
-    """Dictionary rows. Any further columns that are parts of speech or a positive number are taken as such."""
-    found = []
-    for path in paths:
-        for source, target, *rest in read_dictionary_rows(path, languages=languages):
-            tags = [TAGS.index(cell.upper()) for cell in rest if cell.upper() in TAGS[: ADV + 1]]
-            weights = [float(cell) for cell in rest if cell.replace(".", "", 1).isdecimal() and float(cell)]
-            pos = (tags[0], tags[-1]) if tags else (None, None)
-            found.append(Translatable((source, target), pos, weights[0] if weights else 1.0))
+def read_translatables(
+    paths: Sequence[Path], languages: tuple[str, str], senses: Sequence[Path | None] = ()
+) -> list[Translatable]:
+    """Dictionary rows, then those of each side's `senses`, which go from a word of that side to its clues."""
+    found = [_translatable(*row) for path in paths for row in read_dictionary_rows(path, languages=languages)]
+    for path, codes in zip(senses, (languages, (languages[1], languages[0])), strict=False):
+        for word, translation, *rest in read_dictionary_rows(path, languages=codes) if path else ():
+            if not rest:
+                raise XlgenError(f"{path}: {word!r} has no clue words. Put them in a last column, with spaces between.")
+            row = _translatable(word, translation, *rest[:-1])._replace(clues=(rest[-1], ""))
+            found.append(row if codes == languages else row.reversed())
     return found
+
+
+def _translatable(source: str, target: str, *rest: str) -> Translatable:
+    """Any further columns that are parts of speech or a positive number are taken as such."""
+    tags = [TAGS.index(cell.upper()) for cell in rest if cell.upper() in TAGS[: ADV + 1]]
+    weights = [float(cell) for cell in rest if cell.replace(".", "", 1).isdecimal() and float(cell)]
+    return Translatable((source, target), (tags[0], tags[-1]) if tags else (None, None), weights[0] if weights else 1.0)
 
 
 def link_parallel_text(corpora: Sequence[Corpus], names: Sequence[Sequence[str]], advance: Advance) -> np.ndarray:
@@ -82,7 +91,7 @@ def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, 
     is_noun = (inventory.pos[entries] == NOUN) & (entries >= 0)
     is_plural = is_noun & (corpus.lemmas.cells[positions] & ~np.uint8(PLURAL_CELLS) == 0)
     links = np.where(offsets != 0, corpus.attachments.links[positions], ROOT + is_plural).astype(np.uint8)
-    adverbs = {language.grammar.degrees.get(degree) for degree in ("more", "most")}
+    adverbs = {language.grammar.degrees.get(degree) for degree in ("more", "most")}.union(language.grammar.negations)
     is_graded = np.array([word in adverbs for word in corpus.text.words])[corpus.text.ids[positions - 1]] & ~is_noun
     rows = np.full(len(token_entries), -1, np.int32 if len(positions) < 2**31 else np.int64)
     rows[positions] = np.arange(len(positions))
@@ -90,8 +99,10 @@ def describe_links(positions: np.ndarray, corpus: Corpus, inventory: Inventory, 
     return Linked(entries, links, is_plural, is_noun, is_graded, head_rows, weights)
 
 
-def dictionary_matrix(rows: Sequence[Translatable], inventories: Sequence[Inventory]) -> sparse.csr_array:
-    weights = match_dictionary(rows, [Finder(inventory.lexemes) for inventory in inventories])
+def dictionary_matrix(
+    rows: Sequence[Translatable], finders: Sequence[Finder], inventories: Sequence[Inventory]
+) -> sparse.csr_array:
+    weights = match_dictionary(rows, finders)
     sources, targets = np.array(list(weights), np.int32).reshape(-1, 2).T
     return tally(sources, targets, inventories, np.array(list(weights.values()), np.float32))
 

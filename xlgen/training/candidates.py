@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 from scipy import sparse
 
 from xlgen.alignment.csls import csls_top_k, quick_hubness
-from xlgen.formats.squeeze import squeeze
+from xlgen.formats.squeeze import narrow, squeeze
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.speller import Speller
 from xlgen.languages.tags import ADJ
@@ -19,19 +19,21 @@ from xlgen.phrases.ragged import prune
 from xlgen.spaces.neighbours import unit
 from xlgen.training.bilingual import Linked, by_rows, link_matrix, tally
 from xlgen.training.inventory import Finder, Inventory, is_spellable
+from xlgen.training.senses import Senses
 
 _POOLED = {"links": 14, "dictionary": 16, "spelling": 3, "vectors": 6}
 _SEARCHED_WORDS = 25_000
 _OTHER_POS_WEIGHT = 0.2
 _SITUATION_SMOOTHING = 6
+_SHORTEST_RESPELLED, _LEAST_SHORT_CHANCE = 5, 0.1  # a short word respells into some other by chance
+_STEM_CHANCE = 0.02
 
 
 @dataclass
 class Candidates:
-    """Rows sorted by source. `evidence` is (rows, `STORED`), and `source_facts` (source entries, 7).
+    """Rows sorted by source. `evidence` is (rows, `STORED`), and `source_facts` (source entries, `SOURCE_FACTS`).
 
-    The facts are a source's Zipf frequency, link count and dictionary weight, and then the best spelling chance, link
-    chance, spelling likeness and vector likeness among its candidates.
+    `clues` are those of `Senses`.
     """
 
     sources: np.ndarray
@@ -39,6 +41,7 @@ class Candidates:
     evidence: np.ndarray
     source_facts: np.ndarray
     target_link_counts: np.ndarray
+    clues: np.ndarray
 
     def __getitem__(self, rows: np.ndarray) -> "Candidates":
         return replace(self, sources=self.sources[rows], targets=self.targets[rows], evidence=self.evidence[rows])
@@ -47,13 +50,22 @@ class Candidates:
     def starts(self) -> np.ndarray:
         return np.searchsorted(self.sources, np.arange(len(self.source_facts) + 1)).astype(np.uint32)
 
+    @property
+    def has_clues(self) -> np.ndarray:
+        return np.isin(self.sources.astype(np.int64) << 32 | self.targets, self.clues[0] << 32 | self.clues[1])
+
     def pack(self, name: str) -> dict[str, np.ndarray]:
+        clue_slots = self.slots(*self.clues[:2])
+        clued, _, clues = self.clues[:, clue_slots >= 0]
         return {
-            f"{name}.option_starts": self.starts,
-            f"{name}.option_entries": self.targets.astype(np.min_scalar_type(self.targets.max(initial=0))),
+            f"{name}.option_sizes": narrow(np.diff(self.starts)),
+            f"{name}.option_entries": narrow(self.targets),
             f"{name}.option_evidence": self.evidence,
             f"{name}.source_facts": self.source_facts,
             f"{name}.target_link_counts": self.target_link_counts,
+            f"{name}.clue_sizes": narrow(np.bincount(clued, minlength=len(self.source_facts))),
+            f"{name}.clue_slots": clue_slots[clue_slots >= 0].astype(np.uint8),
+            f"{name}.clue_entries": narrow(clues),
         }
 
     def slots(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -85,6 +97,7 @@ def find_likeness(
     for entry, lexeme in enumerate(source.lexemes):
         lemma = lexeme.lemma.lower()
         spellings = speller.spell(lemma, lexeme.pos) if is_spellable(lexeme) else []
+        spellings = [own for own in spellings if len(lemma) >= _SHORTEST_RESPELLED or own[1] >= _LEAST_SHORT_CHANCE]
         likeliest.append(spellings[0][0] if spellings else lemma)
         for spelling, chance in [(lemma, 0.002), *spellings]:
             for found in finder.find(spelling, lexeme.pos):
@@ -93,7 +106,9 @@ def find_likeness(
     rows, columns = np.array(list(chances), np.int32).reshape(-1, 2).T
     spelled = tally(rows, columns, inventories, np.array(list(chances.values())))
     measured = [(own, other, near, far) for (own, other), near, far in zip(spaces, *hubnesses, strict=True)]
-    joined = [unit(np.hstack([space[side] for space in spaces])) for side in (0, 1)]
+    # A term's vector is good for judging its candidates, but its neighbours are other terms that share a word.
+    is_word = [np.array([[" " not in lexeme.lemma] for lexeme in own.lexemes]) for own in inventories]
+    joined = [unit(np.hstack([space[side] for space in spaces]) * is_word[side], in_place=True) for side in (0, 1)]
     hubness = np.mean([found[3] for found in measured if found[0].size], axis=0)
     pairs = [np.empty((3, 0))]
     for pos in np.unique(source.pos):
@@ -109,13 +124,15 @@ def find_likeness(
 def pool_candidates(
     inventories: Sequence[Inventory],
     dictionary: sparse.csr_array,
+    senses: Senses,
     linked: Sequence[Linked],
+    term_links: sparse.csr_array,
     likeness: Likeness,
     without: Collection[str],
 ) -> Candidates:
     source, target = inventories
     twins = _twins(source)
-    links = link_matrix(linked, inventories)
+    links = link_matrix(linked, inventories) + term_links
     shared_links, shared_dictionary = sparse.csr_array(twins @ links), sparse.csr_array(twins @ dictionary)
     link_chances, dictionary_chances = by_rows(shared_links, 1.5), by_rows(shared_dictionary, 0.2)
     proposals = {
@@ -125,6 +142,8 @@ def pool_candidates(
         "vectors": likeness.neighbours,
     }
     keys = [_best_keys(matrix, _POOLED[name]) for name, matrix in proposals.items() if name not in without]
+    clues = senses.clues[:, :0] if "dictionary" in without else senses.clues
+    keys.append(clues[0] * len(target.lexemes) + clues[1])
     sources, targets = np.divmod(np.unique(np.concatenate(keys)), len(target.lexemes))
     is_hyphenated = np.array(["-" in lexeme.lemma for lexeme in source.lexemes])
     may_change = (source.pos[sources] <= ADJ) & (target.pos[targets] <= ADJ) & ~is_hyphenated[sources]
@@ -132,6 +151,12 @@ def pool_candidates(
         np.minimum(sources, targets) >= len(PLACEHOLDERS)
     )
     kept &= source.is_readable[sources]
+    # Links and vectors both take unclear for chiaro: what suits a word's stem better than the word is ruled out.
+    stems = np.arange(len(source.lexemes))
+    stems[senses.opposites[0]] = senses.opposites[1]
+    for_stem = at(link_chances + dictionary_chances, stems[sources], targets)
+    is_opposite = (stems[sources] != sources) & (for_stem > _STEM_CHANCE + at(link_chances, sources, targets))
+    kept &= ~is_opposite | (at(dictionary_chances, sources, targets) > 0)
     sources, targets = sources[kept], targets[kept]
 
     def chances(values: np.ndarray) -> np.ndarray:
@@ -163,6 +188,9 @@ def pool_candidates(
             for rows in (chosen, chosen & linked[1].is_plural)
         )
         columns[f"plural_share_{plural}"] = np.where(total > 1, 1 + 253 * (plurals + 2 * plural) / (total + 2), 0)
+    # A term that has no singular translates into the number that the dictionary wrote.
+    is_plural_term = np.array([" " in own.lemma and not own.forms[0] + own.forms[2] for own in source.lexemes])
+    columns["plural_share_1"][is_plural_term[sources]] = 1
     evidence = np.column_stack([np.rint(columns[name]).clip(0, 255) for name in STORED]).astype(np.uint8)
     columns["likeness"] = (columns["corpus_likeness"].clip(0) + columns["encoder_likeness"].clip(0)) / 2
     peaks = np.zeros((4, len(source.lexemes)))
@@ -170,7 +198,7 @@ def pool_candidates(
         np.maximum.at(peak, sources, columns[name].astype(float))
     totals = squeeze([np.expm1(source.zipfs), shared_links.sum(axis=1), 30 * shared_dictionary.sum(axis=1)])
     facts = np.vstack([totals, np.rint(peaks).astype(np.uint8)]).T
-    return Candidates(sources, targets, evidence, facts, squeeze(links.sum(axis=0)))
+    return Candidates(sources, targets, evidence, facts, squeeze(links.sum(axis=0)), clues)
 
 
 def at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -46,6 +46,7 @@ class Side:
     grammar: Path | None = None
     lexicon: Path | None = None
     vectors: Path | None = None
+    senses: Path | None = None
     adjective_side: str | None = None
 
     @property

@@ -13,12 +13,11 @@ from xlgen.phrases.features import COLUMN
 from xlgen.phrases.ragged import prune
 from xlgen.spaces.neighbours import is_nonzero
 from xlgen.training.bilingual import Linked, linked_edges
-from xlgen.training.cache import Advance
 from xlgen.training.candidates import Candidates
 from xlgen.training.monolingual import Edges
 
 _BATCH = 256
-_SELECTION_WIDTH, _SHIFT_WIDTH = 192, 128
+_SELECTION_WIDTH, _SHIFT_WIDTH = 96, 64
 _SELECTION_PASSES, _SHIFT_PASSES = 4, 3
 _MOST_STEPS = 12_000
 _OPTIONS = 8
@@ -43,29 +42,25 @@ class _Examples(NamedTuple):
 
 
 def train_context(
+    role: int,
     vectors: Sequence[np.ndarray],
     edges: Sequence[Edges],
     linked: Sequence[Linked],
     candidates: Sequence[Candidates],
     seed: int,
-    advance: Advance,
 ) -> dict[str, np.ndarray]:
-    """`vectors` end in a zero row; `candidates` are by source side."""
-    trainer = _Trainer(vectors, candidates, seed)
-    arrays: dict[str, np.ndarray] = {}
-    for index, name in enumerate(ROLES):
-        links = IS_BARE | (PREPOSITION == 0) if index >= 2 else IS_ADJECTIVE
-        order = slice(None, None, -1 if index % 2 else 1)
-        arrays |= trainer.fit_selection(trainer.seen(edges, links, order)).pack(f"selection.{name}", np.float16)
-        arrays |= trainer.fit_shift(trainer.translated(linked, links, order)).pack(f"shift.{name}", np.float16)
-        advance(1)
-    return arrays
+    """The networks of one of `ROLES`. `vectors` end in a zero row; `candidates` are by source side."""
+    trainer, name = _Trainer(vectors, candidates, (seed, role)), ROLES[role]
+    links = IS_BARE | (PREPOSITION == 0) if role >= 2 else IS_ADJECTIVE
+    order = slice(None, None, -1 if role % 2 else 1)
+    arrays = trainer.fit_selection(trainer.seen(edges, links, order)).pack(f"selection.{name}", np.float16)
+    return arrays | trainer.fit_shift(trainer.translated(linked, links, order)).pack(f"shift.{name}", np.float16)
 
 
 class _Trainer:
     """Both languages' vectors in one array, with each word's likely translations as rows of it."""
 
-    def __init__(self, vectors: Sequence[np.ndarray], candidates: Sequence[Candidates], seed: int) -> None:
+    def __init__(self, vectors: Sequence[np.ndarray], candidates: Sequence[Candidates], seed: Sequence[int]) -> None:
         self._sizes, self._random = [len(side) for side in vectors], np.random.default_rng(seed)
         self._vectors = np.vstack(vectors)
         self._has_vector = is_nonzero(self._vectors)

@@ -1,7 +1,7 @@
 """Fitting one direction's three scorers to references: words first, then links, then the confidence."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,12 @@ from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
 from xlgen.languages.tags import ADJ
 from xlgen.languages.tokens import key_of
 from xlgen.phrases.best import BestMethod
-from xlgen.phrases.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, WORD_FEATURES
+from xlgen.phrases.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, SCORERS, WORD_FEATURES
 from xlgen.phrases.model import Direction
-from xlgen.phrases.options import find_options, word_features
+from xlgen.phrases.options import find_options
 from xlgen.phrases.parser import Forest
 from xlgen.phrases.ragged import log_softmax, prune
-from xlgen.phrases.search import ROW, Beam
+from xlgen.phrases.search import Beam
 from xlgen.phrases.surface import Rendered
 from xlgen.training import no_references
 from xlgen.training.candidates import Candidates, at
@@ -48,11 +48,7 @@ class Fitter:
 
     def __post_init__(self) -> None:
         self.name = "-".join(self.codes)
-        for part, features in (
-            ("word_scorer", WORD_FEATURES),
-            ("link_scorer", LINK_FEATURES),
-            ("calibrator", CONFIDENCE_FEATURES),
-        ):
+        for part, features in SCORERS.items():
             self._keep(part, prior_scorer(features, self.without))
 
     def fit_words(self) -> None:
@@ -63,7 +59,7 @@ class Fitter:
         is_judged = np.array([any(reference.target for reference in own) for own in expected])[
             forest.phrases[forest.parses]
         ]
-        is_allowed = options.is_allowed & (is_judged | (forest.nodes["parent"] < 0))[:, None]
+        is_allowed = options.is_allowed & (is_judged | (~forest.is_modifier))[:, None]
         nodes, slots = np.nonzero(is_allowed)
         keys = [[key_of(reference.target or reference.noun or "") for reference in own] for own in expected]
         is_right = np.zeros(len(nodes), np.bool_)
@@ -81,7 +77,7 @@ class Fitter:
                 for key in keys[forest.phrases[parse]]
             )
         weights = np.exp(forest.chances) * _weights(expected)[forest.phrases]
-        choices = Choices.or_none(options.features[:, nodes, slots].T, nodes, is_right, weights[forest.parses[nodes]])
+        choices = Choices.or_none(options.features[nodes, slots], nodes, is_right, weights[forest.parses[nodes]])
         self._keep("word_scorer", fit_scorer(choices, WORD_FEATURES, self.without, *_WORD_NETWORK, self.seed))
 
     def fit_words_to_dictionary(self, unlisted: Candidates, dictionary: sparse.csr_array, words: np.ndarray) -> None:
@@ -92,15 +88,15 @@ class Fitter:
             direction = Direction(self.arrays, self.manifest, *self.codes)
             own = unlisted[np.isin(unlisted.sources, words)]
             links = np.full(len(own.sources), ROOT)
-            features = word_features(direction, own.sources, links, own.targets[:, None], own.evidence[:, None])
+            features = direction.word_facts.features(own.sources, links, own.targets[:, None], own.evidence[:, None])
             is_right = at(dictionary, own.sources, own.targets) > 0
-            choices = Choices.or_none(features[:, :, 0].T, own.sources, is_right, np.ones(len(links)))
+            choices = Choices.or_none(features[:, 0], own.sources, is_right, np.ones(len(links)))
         self._keep("word_scorer", no_references.word_scorer(choices, self.without, self.seed))
         self._keep("link_scorer", no_references.link_scorer(self.without))
         self._keep("calibrator", no_references.calibrator())
 
     def prune_candidates(self, candidates: Candidates) -> Candidates:
-        """The candidates worth their bytes. The dictionary's are spared longer, since context may call for them."""
+        """The candidates worth their bytes. Context may call for the dictionary's, so they are spared longer."""
         direction = Direction(self.arrays, self.manifest, *self.codes)
         sources, targets, evidence = candidates.sources, candidates.targets[:, None], candidates.evidence[:, None]
         is_adjective = direction.source.lexicon.pos[sources] == ADJ
@@ -110,13 +106,14 @@ class Fitter:
             (ROOT + 1, ADJECTIVE_BEFORE),
             (BARE, ADJECTIVE_BEFORE),
         ):
-            features = word_features(
-                direction, sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence
+            features = direction.word_facts.features(
+                sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence
             )
-            scores = direction.word_scorer(features[:, :, 0].T)[:, 0].astype(np.float64)
+            scores = direction.word_scorer(features[:, 0])[:, 0].astype(np.float64)
             shares, totals = log_softmax(scores, sources)
             best = np.maximum(best, shares - np.logaddexp(0, -totals))
         best += 1.0 * (candidates.evidence[:, COLUMN["dictionary_chance"]] > 50)
+        best[candidates.has_clues] = np.maximum(best[candidates.has_clues], -0.5)
         rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
         is_first = np.append(True, np.diff(sources[rows]) != 0)
         # A common word is asked for more often and in more senses, so it keeps less likely candidates.
@@ -133,15 +130,12 @@ class Fitter:
             hypotheses = search.run()
             phrases = forest.phrases[hypotheses.parses]
             is_right = _judge(method.write(search, hypotheses), phrases.tolist(), expected)
-            hypotheses = hypotheses[kept := np.isin(phrases, phrases[is_right])]
-            if not kept.any():
+            hypotheses = hypotheses[kept := np.flatnonzero(np.isin(phrases, phrases[is_right]))]
+            if not len(kept):
                 return
-            firsts = np.cumsum([0, *(features.shape[1] for features in search.features)])
-            owners, steps = np.nonzero(
-                np.arange(hypotheses.choices.shape[1]) < forest.sizes[hypotheses.parses][:, None]
-            )
-            used, columns = np.unique(firsts[steps] + hypotheses.choices[owners, steps, ROW], return_inverse=True)
-            features = np.hstack(search.features).T[used]
+            owners, steps = np.nonzero(hypotheses.edges >= 0)
+            used, columns = np.unique(hypotheses.edges[owners, steps], return_inverse=True)
+            features = search.edges.features.T[used]
             members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
             offsets = hypotheses.scores - members @ method.direction.link_scorer(features)[:, 0]
             choices = Choices(
@@ -150,19 +144,37 @@ class Fitter:
             self._keep("link_scorer", fit_scorer(choices, LINK_FEATURES, self.without, *_LINK_NETWORK, self.seed))
 
     def fit_confidence(self) -> None:
+        """Scorers look surer than they are on their own references, so each half is judged by the other half's."""
+        sources, judged = list(self.references), []
+        for first in (0, 1):
+            own, others = ({source: self.references[source] for source in sources[at::2]} for at in (first, 1 - first))
+            fitter = replace(self, arrays=dict(self.arrays), references=others)
+            fitter.fit_words()
+            fitter.fit_links()
+            fitter.references = own
+            judged += fitter._judged_translations()
+        if judged:
+            features, is_right = map(np.concatenate, zip(*judged, strict=True))
+            choices = Choices.or_none(features, np.arange(len(features)), is_right, np.ones(len(features)))
+            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), *_CALIBRATOR, self.seed))
+
+    def _judged_translations(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The confidence features of the likelier translations, and which are right; nothing if there are none."""
         method, forest, expected = self._parse()
         if forest is None:
-            return
+            return []
         search = method.search(forest)
         ranking = method.rank(search, top=2)
         # A reference that gives the noun alone is easier to meet than a whole phrase, and would inflate the confidence.
         rows = np.flatnonzero([any(reference.target for reference in expected[phrase]) for phrase in ranking.phrases])
-        if len(rows):
-            is_right = _judge(ranking.rendered, ranking.phrases, expected)[rows]
-            choices = Choices.or_none(
-                method.confidence_features(search, ranking)[rows], rows, is_right, np.ones(len(rows))
+        if not len(rows):
+            return []
+        return [
+            (
+                method.confidence_features(search, ranking)[rows],
+                _judge(ranking.rendered, ranking.phrases, expected)[rows],
             )
-            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), *_CALIBRATOR, self.seed))
+        ]
 
     def _parse(self, beam: Beam = Beam()) -> tuple[BestMethod, Forest | None, list[Sequence[Reference]]]:  # noqa: B008
         method = BestMethod(Direction(self.arrays, self.manifest, *self.codes), beam)

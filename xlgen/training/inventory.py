@@ -1,23 +1,25 @@
 """Choosing and numbering the lexemes that a model holds."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from xlgen.corpus.corpus import Corpus
-from xlgen.corpus.text import Text, count_values
+from xlgen.corpus.text import count_values
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import NAME, PLACEHOLDERS
 from xlgen.languages.speller import Speller
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.languages.tokens import key_of
+from xlgen.languages.terms import Inflector, Listed
 from xlgen.languages.word_list import zipf
 from xlgen.training.resources import Resources
+from xlgen.training.term_links import find_terms
 
 _FEWEST_OCCURRENCES = 4
 _LEAST_SPELLING_CHANCE = 0.05
@@ -26,11 +28,18 @@ _LOAN_SHARE = 0.04  # a word may be a loan if the other language uses it this of
 
 
 class Translatable(NamedTuple):
-    """A dictionary row. A part of speech is None where the dictionary gives none."""
+    """A dictionary row. A part of speech is None where the dictionary gives none.
+
+    `clues` are, for each side, words that call for this translation when they stand with the word.
+    """
 
     words: tuple[str, str]
     pos: tuple[int | None, int | None]
     weight: float
+    clues: tuple[str, str] = ("", "")
+
+    def reversed(self) -> "Translatable":
+        return Translatable(self.words[::-1], self.pos[::-1], self.weight, self.clues[::-1])
 
 
 @dataclass
@@ -79,18 +88,32 @@ class Finder:
         found = [i for i in holders if pos in (None, self.lexemes[i].pos)]
         return [i for i in found if self.lexemes[i].lemma == word] or found
 
+    def inflector(self, counts: Sequence[int], language: Resources) -> Inflector:
+        @cache
+        def look_up(word: str) -> list[Listed]:
+            form = language.grammar.full_spellings.get(word, word)
+            return [
+                Listed(self.lexemes[i], i, self.lexemes[i].cells_by_form()[form], counts[i])
+                for i in self.by_form.get(form, ())
+            ]
+
+        return Inflector(language.grammar, language.analogy, look_up, language.frequencies.get)
+
     def _register(self, index: int) -> None:
         for form in self.lexemes[index].cells_by_form():
             self.by_form[form].append(index)
 
 
+def match_row(row: Translatable, finders: Sequence[Finder]) -> list[tuple[int, int]]:
+    sources, targets = (finders[side].find(row.words[side], row.pos[side]) for side in (0, 1))
+    pairs = [(source, target) for source in sources for target in targets]
+    return [(s, t) for s, t in pairs if finders[0].lexemes[s].pos == finders[1].lexemes[t].pos] or pairs
+
+
 def match_dictionary(rows: Iterable[Translatable], finders: Sequence[Finder]) -> dict[tuple[int, int], float]:
     weights: dict[tuple[int, int], float] = defaultdict(float)
     for row in rows:
-        sources, targets = (finders[side].find(row.words[side], row.pos[side]) for side in (0, 1))
-        pairs = [(source, target) for source in sources for target in targets]
-        alike = [(s, t) for s, t in pairs if finders[0].lexemes[s].pos == finders[1].lexemes[t].pos]
-        for pair in alike or pairs:
+        for pair in match_row(row, finders):
             weights[pair] = max(weights[pair], row.weight)
     return weights
 
@@ -99,15 +122,18 @@ def take_inventories(
     resources: Sequence[Resources], corpora: Sequence[Corpus], dictionary: Sequence[Translatable], max_rare_words: int
 ) -> tuple[list[Inventory], list[Speller]]:
     """Both languages' inventories, and the speller out of each. A rare word enters if it can be translated."""
-    finders = [Finder(corpus.lemmas.lexemes) for corpus in corpora]
-    for side, (finder, language) in enumerate(zip(finders, resources, strict=True)):
-        _add_unlisted(finder, language, ((row.words[side], row.pos[side]) for row in dictionary))
-    pairs = np.array(list(match_dictionary(dictionary, finders))).reshape(-1, 2)
+    finders = [
+        _with_dictionary(corpus, language, ((row.words[side], row.pos[side]) for row in dictionary))
+        for side, (corpus, language) in enumerate(zip(corpora, resources, strict=True))
+    ]
+    weights = match_dictionary(dictionary, finders)
+    pairs = np.array(list(weights)).reshape(-1, 2)
+    listed = [dict(sorted(((pair[side], own) for pair, own in weights.items()), key=itemgetter(1))) for side in (0, 1)]
     spellers = [_learn_speller(pairs, finders), _learn_speller(pairs[:, ::-1], finders[::-1])]
     usages = [_Usage(*side) for side in zip(finders, corpora, resources, strict=True)]
     statistics = [usage.statistics() for usage in usages]
     wanted = [
-        _frequent(finder.lexemes, counts) | _rare(finder.lexemes, pairs[:, side], counts, zipfs, max_rare_words)
+        _frequent(finder.lexemes, counts) | _rare(finder.lexemes, listed[side], counts, zipfs, max_rare_words)
         for side, (finder, (counts, zipfs)) in enumerate(zip(finders, statistics, strict=True))
     ]
     sources = [
@@ -125,13 +151,28 @@ def is_spellable(lexeme: Lexeme) -> bool:
     return lexeme.pos in (NOUN, ADJ) and lexeme.lemma.isalpha() and (lexeme.lemma.islower() or lexeme.pos == ADJ)
 
 
-def _add_unlisted(finder: Finder, language: Resources, words: Iterable[tuple[str, int | None]]) -> None:
+def _with_dictionary(corpus: Corpus, language: Resources, words: Iterable[tuple[str, int | None]]) -> Finder:
+    """The corpus's lexemes and then the dictionary's other words. Terms inflect as the corpus shows their words to."""
+    own = Finder(corpus.lemmas.lexemes)
+    inflector = own.inflector(count_values(corpus.lemmas.entries, len(own.lexemes) + 1, -1)[1:].tolist(), language)
+
+    def inflected(term: Lexeme) -> Lexeme:
+        found = inflector.analyse(term.lemma).get(NOUN) if term.pos == NOUN and " " in term.lemma else None
+        is_frozen = len({form.partition(" ")[2] for form in term.forms if form}) == 1
+        return term._replace(forms=found.lexeme.forms) if found and is_frozen and term.lemma.islower() else term
+
+    finder = Finder([inflected(lexeme) for lexeme in own.lexemes])
     for word, pos in words:
-        if finder.find(word) or word.lower() in language.grammar.function_words or not word[0].isalpha():
+        if word.lower() in language.grammar.function_words or not word[0].isalpha():
             continue
-        analyses = language.analogy.analyse(word.lower(), language.frequencies.get)
-        guessed = next((found.lexeme for found in analyses if pos in (None, found.lexeme.pos)), None)
-        finder.add(guessed if guessed and " " not in word else Lexeme(pos or NOUN, (word, "", "", "")))
+        if " " in word and all(finder.lexemes[i].lemma.lower() != word.lower() for i in finder.find(word, pos)):
+            found = inflector.analyse(word).get(NOUN) if pos in (None, NOUN) else None
+            finder.add(found.as_listed() if found else Lexeme(ADJ if pos is None else pos, (word, "", "", "")))
+        elif not finder.find(word):
+            analyses = language.analogy.analyse(word.lower(), language.frequencies.get)
+            guessed = next((found.lexeme for found in analyses if pos in (None, found.lexeme.pos)), None)
+            finder.add(guessed or Lexeme(pos or NOUN, (word, "", "", "")))
+    return finder
 
 
 def _learn_speller(pairs: np.ndarray, finders: Sequence[Finder]) -> Speller:
@@ -149,9 +190,11 @@ class _Usage:
     def __init__(self, finder: Finder, corpus: Corpus, language: Resources) -> None:
         self._finder, self._frequencies, self._tokens = finder, language.frequencies, len(corpus.tags)
         self._counts = count_values(corpus.lemmas.entries, len(finder.lexemes) + 1, -1)[1:]
-        term_counts = _count_terms(finder.lexemes, corpus.text)
-        self._terms = list(term_counts)
-        self._counts[self._terms] = list(term_counts.values())
+        term_counts = np.zeros(len(finder.lexemes), np.int64)
+        for _, _, terms in find_terms(finder.lexemes, corpus.text):
+            np.add.at(term_counts, terms, 1)
+        self._terms = np.flatnonzero(term_counts)
+        self._counts[self._terms] = term_counts[self._terms]
 
     def statistics(self) -> tuple[np.ndarray, np.ndarray]:
         """Each lexeme's count, and its Zipf frequency in general use, with homographs sharing a form's."""
@@ -167,42 +210,22 @@ class _Usage:
         return counts, np.array([zipf(frequency) for frequency in frequencies.tolist()])
 
 
-def _count_terms(lexemes: Sequence[Lexeme], text: Text) -> Counter[int]:
-    """How often each lexeme of several words occurs."""
-    numbers: dict[str, int] = {}
-    lowered = np.array([numbers.setdefault(word, len(numbers)) for word in text.words], np.int32)
-    terms: dict[tuple[int, ...], int] = {}
-    for index, lexeme in enumerate(lexemes):
-        for form in lexeme.cells_by_form() if " " in lexeme.lemma else ():
-            terms[tuple(numbers.get(word, -1) for word in key_of(form).split())] = index
-    terms = {words: index for words, index in terms.items() if min(words) >= 0 and len(words) > 1}
-    is_opening = np.zeros(1 << 24, np.bool_)  # a hash of the first two words
-    is_opening[[(words[0] * 4099 + words[1]) % len(is_opening) for words in terms]] = True
-    counts: Counter[int] = Counter()
-    lengths = {len(words) for words in terms}
-    for span, _ in text.stretches:
-        own = lowered.take(text.ids[span])
-        starts = np.flatnonzero(is_opening.take((own[:-1] * np.int32(4099) + own[1:]) & (len(is_opening) - 1)))
-        for length in lengths:
-            windows = own.take(starts[:, None] + np.arange(length), mode="clip").tolist()
-            counts.update(terms[words] for words in map(tuple, windows) if words in terms)
-    return counts
-
-
 def _frequent(lexemes: Sequence[Lexeme], counts: np.ndarray) -> set[int]:
     """A hyphenated word that no lexicon lists is translated from its parts."""
     found = np.flatnonzero(counts >= _FEWEST_OCCURRENCES).tolist()
     return {index for index in found if lexemes[index].weight > 0 or "-" not in lexemes[index].lemma}
 
 
-def _rare(lexemes: Sequence[Lexeme], listed: np.ndarray, counts: np.ndarray, zipfs: np.ndarray, limit: int) -> set[int]:
-    """The dictionary's words, as many as fit: those in general use first."""
-    rare = [index for index in np.unique(listed).tolist() if counts[index] < _FEWEST_OCCURRENCES]
+def _rare(
+    lexemes: Sequence[Lexeme], listed: Mapping[int, float], counts: np.ndarray, zipfs: np.ndarray, limit: int
+) -> set[int]:
+    """The dictionary's words, as many as fit: those in general use or with a heavy row first."""
+    rare = [index for index in sorted(listed) if counts[index] < _FEWEST_OCCURRENCES]
 
     def merit(index: int) -> float:
         lexeme = lexemes[index]
         is_term = " " in lexeme.lemma and lexeme.lemma.islower()
-        return zipfs[index] + counts[index] + 1.2 * is_term - 1.5 * (lexeme.pos > ADJ)
+        return zipfs[index] + counts[index] + listed[index] / 3 + 1.2 * is_term - 1.5 * (lexeme.pos > ADJ)
 
     return set(sorted(rare, key=merit, reverse=True)[:limit])
 

@@ -11,25 +11,22 @@ import numpy as np
 
 from xlgen.corpus.attachments import Attachments
 from xlgen.corpus.corpus import Corpus
-from xlgen.corpus.lemmas import spellings_of
 from xlgen.corpus.stretches import Tallies, Tally, map_text
 from xlgen.formats.squeeze import squeeze
 from xlgen.formats.strings import StringMap
-from xlgen.languages.grammar import Grammar
-from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon, Sense
+from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, LINKS, PREPOSITION
-from xlgen.languages.tags import ADJ, ADV, NOUN, PART, PLURAL_CELLS, VERB
-from xlgen.languages.tokens import key_of
+from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS, VERB
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED, Attested, WordList, zipf
 from xlgen.phrases.ragged import prune
 from xlgen.phrases.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pack_facts, pair_keys
 from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
+from xlgen.training.spellings import find_senses
 
 _PROFILED_COUNT = 40
-_DOUBT = 0.1
-_HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps a chance
+_COMMON_ACRONYM = 5e-7
+_RATE_SMOOTHING = 4.0
 
 
 @dataclass
@@ -105,59 +102,29 @@ def _count_stretch(
 def language_arrays(
     language: Resources, inventory: Inventory, counted: Counted, plain_shares: np.ndarray, most_pairs: int
 ) -> dict[str, np.ndarray]:
-    """`plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own."""
-    code, finder = language.code, Finder(inventory.lexemes)
-    lexemes = [_agree_within(lexeme, finder, language.grammar) for lexeme in inventory.lexemes]
-    senses: dict[str, list[Sense]] = defaultdict(list)
-    participles = {lexeme.lemma for lexeme in language.lexemes if lexeme.pos == PART}
-    graded = []
-    for entry in np.flatnonzero(inventory.is_readable).tolist():
-        lexeme = lexemes[entry]
-        bases = finder.find(lexeme.graded_from[0], ADJ)[:1] if lexeme.graded_from else []
-        degree = lexeme.graded_from[1] if lexeme.graded_from else ""
-        graded += [(base, degree, entry) for base in bases if degree != "very"]
-        # Terms are seldom verbs, and the tagger takes too many adjectives (nuovi) for nouns that are barely listed.
-        is_doubtful_noun = lexeme.pos == NOUN and lexeme.weight < 0.5 and finder.find(lexeme.lemma, ADJ)
-        trust = _DOUBT if lexeme.pos > ADJ or (is_doubtful_noun and lexeme.lemma not in participles) else 1
-        spellings = spellings_of(lexeme, language.grammar) if lexeme.pos <= ADJ else {lexeme.lemma.lower(): 1}
-        for form, cells in spellings.items():
-            # A form that the tagger always gave to another lexeme still gets some of its own lexeme's weight.
-            spread = counted.entry_counts[entry] * (1 / len(spellings) if " " in form else 0.03)
-            count = counted.form_counts[entry, form] + spread + 0.2 + 0.3 * min(lexeme.weight, 1)
-            count *= trust
-            if "-" in form:
-                count = min(count, _HYPHENATED_COUNT)
-            share = plain_shares[entry] if bases else 1
-            senses[key_of(form)].append(Sense(entry, cells, "", count * share))
-            senses[key_of(form)] += [Sense(base, cells, degree, count * (1 - share)) for base in bases]
-    kept = {form: [sense for sense in own if sense.occurrences >= 0.01] for form, own in senses.items()}
+    code = language.code
+    senses, graded = find_senses(language, inventory, counted.form_counts, plain_shares)
+    plural_shares = (counted.plural_counts + 0.6) / (counted.entry_counts + 2)
+    is_term = [" " in lexeme.lemma for lexeme in inventory.lexemes]  # whose plurals are not counted apart
     return {
-        **Lexicon.pack(lexemes, {form: own for form, own in kept.items() if own}, counted.verb_counts, graded, code),
+        **Lexicon.pack(inventory.lexemes, senses, counted.verb_counts, graded, code),
         f"{code}.counts": squeeze(counted.entry_counts),
-        f"{code}.plural_shares": np.rint(255 * (counted.plural_counts + 0.6) / (counted.entry_counts + 2)).astype(
-            np.uint8
-        ),
+        f"{code}.plural_shares": np.rint(255 * np.where(is_term, 0.4, plural_shares)).astype(np.uint8),
+        f"{code}.term_heads": _term_heads(inventory, language),
         **WordList.pack(_word_list(language, senses), f"{code}.words"),
         **StringMap.pack(language.analogy.table, f"{code}.endings"),
         **_usage_arrays(counted, inventory, code, most_pairs),
     }
 
 
-def _agree_within(term: Lexeme, finder: Finder, grammar: Grammar) -> Lexeme:
-    """Inflect an adjective inside a term (cellula staminale) that the corpus knows and the lexicon did not."""
-    words = term.lemma.split(" ")
-    if term.pos != NOUN or len(words) != 2 or any(word in grammar.function_words for word in words):
-        return term
-    cell, forms = term.forms.index(term.lemma), [form.split(" ") for form in term.forms]
-    for at, word in enumerate(words):
-        is_frozen = all(form[at] == word for form in forms if len(form) == len(words))
-        adjectives = (finder.lexemes[index].forms for index in finder.find(word, ADJ))
-        paradigm = next((own for own in adjectives if own[cell] == word and all(own)), None)
-        if is_frozen and paradigm and not finder.find(word, NOUN):
-            forms = [
-                [*own[:at], new, *own[at + 1 :]] if any(own) else own for own, new in zip(forms, paradigm, strict=True)
-            ]
-    return term._replace(forms=tuple(" ".join(form) for form in forms))
+def _term_heads(inventory: Inventory, language: Resources) -> np.ndarray:
+    """The entry of each term's head word, or else 0."""
+    inflector = Finder(inventory.lexemes).inflector(inventory.counts.tolist(), language)
+    heads = np.zeros(len(inventory.lexemes), np.uint16)
+    for entry, lexeme in enumerate(inventory.lexemes):
+        term = inflector.analyse(lexeme.lemma).get(NOUN) if lexeme.pos == NOUN and " " in lexeme.lemma else None
+        heads[entry] = term.entry if term and term.entry < PAIRED_ENTRIES else 0
+    return heads
 
 
 def link_totals(edges: Edges) -> np.ndarray:
@@ -172,18 +139,14 @@ def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs:
     edges, totals, classes = counted.edges, link_totals(counted.edges), link_classes(counted.edges)
     nouns, adjectives = (counted.entry_counts[inventory.pos == pos].sum() + 1 for pos in (NOUN, ADJ))
     shares = (totals + 1) / np.bincount(classes, totals + 1)[classes]
-    links = [
-        classes,
-        shares,
-        totals,
-        (totals + 0.1) / np.where(IS_ADJECTIVE, adjectives, nouns),
-        (totals + 0.1) / nouns,
-    ]
     profiled = len(PLACEHOLDERS) + int(((inventory.counts >= _PROFILED_COUNT) & (inventory.pos <= ADJ)).sum())
-    profiles = np.zeros((2, profiled + 1, LINK_CLASSES))
-    for profile, entries in zip(profiles, (edges.modifiers, edges.heads), strict=True):
-        np.add.at(profile, (np.minimum(entries, profiled), classes[edges.links]), edges.counts)
-        profile[profiled] = 0
+    rates = np.zeros((2, profiled + 1, LINK_CLASSES))
+    takers = (np.where(IS_ADJECTIVE, adjectives, nouns), nouns)
+    for own, entries, total in zip(rates, (edges.modifiers, edges.heads), takers, strict=True):
+        np.add.at(own, (np.minimum(entries, profiled), classes[edges.links]), edges.counts)
+        own[profiled] = 0
+        own += _RATE_SMOOTHING * np.bincount(classes, (totals + 0.1) / total)
+        own /= np.append(counted.entry_counts[:profiled], 0)[:, None] + _RATE_SMOOTHING
 
     rows = np.flatnonzero(np.maximum(edges.heads, edges.modifiers) < PAIRED_ENTRIES)
     keys = pair_keys(edges.heads[rows], edges.modifiers[rows])
@@ -197,15 +160,19 @@ def _usage_arrays(counted: Counted, inventory: Inventory, code: str, most_pairs:
     kept = np.sort(np.argsort(-merit, kind="stable")[: min(most_pairs, int((~is_named).sum()))])
     facts = pack_facts(classes[edges.links[rows[kept]]], edges.counts[rows[kept]])
     return {
-        f"{code}.links": np.array(links, np.float32),
-        f"{code}.profiles": squeeze(profiles),
+        f"{code}.links": np.array([classes, shares, totals], np.float32),
+        f"{code}.rarities": squeeze(1 / np.minimum(rates, 1) - 1),
         f"{code}.pair_keys": np.append(keys[kept], np.uint32(0xFFFFFFFF)),  # so that a search never runs off the end
         f"{code}.pair_facts": np.append(facts, np.uint8(0)),
     }
 
 
 def _word_list(language: Resources, senses: Mapping[str, object]) -> dict[str, Attested]:
-    kinds = {word: UNLISTED for word in language.frequencies if word.isalpha() and len(word) > 3}
+    kinds = {
+        word: UNLISTED
+        for word, own in language.frequencies.items()
+        if word.isalpha() and (len(word) > 3 or own > _COMMON_ACRONYM)
+    }
     for lexeme in sorted(language.lexemes, key=lambda lexeme: lexeme.pos in (NOUN, ADJ)):
         kinds |= dict.fromkeys(
             filter(str.isalpha, lexeme.cells_by_form()), OTHER if lexeme.pos in (VERB, ADV) else NOMINAL

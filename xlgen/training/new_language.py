@@ -1,20 +1,20 @@
 """The resources of a language that lacks a grammar file, a lexicon or both."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from xlgen.errors import XlgenError
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
-from xlgen.languages.induction.entries import Entry, term_lexemes, word_lexemes
+from xlgen.languages.induction.entries import word_lexemes
 from xlgen.languages.induction.minimal import minimal_settings
 from xlgen.languages.induction.paradigms import derive_lexemes
 from xlgen.languages.induction.settings import derive_settings
-from xlgen.languages.induction.treebank import Treebank, read_treebank
-from xlgen.languages.lexeme import Lexeme, read_lexemes
-from xlgen.languages.tags import ADJ, ADP, NOUN
+from xlgen.languages.induction.treebank import read_treebank
+from xlgen.languages.lexeme import read_lexemes
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.training.inventory import Translatable
 from xlgen.training.resources import Resources, general_frequencies, read_grammar
 
@@ -41,7 +41,8 @@ def derive_resources(
     if not lexicon:
         listed = dict.fromkeys((row.words[side], row.pos[side]) for row in dictionary)
         entries = [(word, pos) for word, pos in listed if pos is not None and pos <= ADJ and word.islower()]
-        lexemes += _dictionary_lexemes(treebank, lexemes, entries, frequencies.get)
+        # They join the lexicon now, so that plain text is tagged with them too.
+        lexemes += list(word_lexemes(entries, lexemes, frequencies.get))
     own, other = grammars[side], grammars[1 - side]
     if own:
         return Resources(code, read_grammar(own), lexemes, analogy, frequencies)
@@ -54,15 +55,6 @@ def derive_resources(
             f"{code} has no `grammar` and no CoNLL-U text, so the model will know none of its articles or prepositions."
         )
     return Resources(code, Grammar(settings), lexemes, analogy, frequencies)
-
-
-def _dictionary_lexemes(
-    treebank: Treebank, seen: list[Lexeme], entries: Sequence[Entry], is_word: Callable[[str], object]
-) -> list[Lexeme]:
-    """The dictionary's nouns and adjectives that the tagged text lacks, so that plain text is tagged with them too."""
-    words = list(word_lexemes(entries, seen, is_word))
-    linkers = {word.form for word in treebank.linkers if word.pos == ADP} | {own[0] for own in treebank.contractions}
-    return words + list(term_lexemes(entries, seen + words, linkers, treebank.adjectives_follow))
 
 
 def _translated_settings(other: Grammar, dictionary: Sequence[Translatable], side: int) -> dict[str, Any]:

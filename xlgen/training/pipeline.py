@@ -81,7 +81,9 @@ class Pipeline:
         self.gensim_seconds: list[float] = []
         sides = (config.source, config.target)
         codes = tuple(side.language for side in sides)
-        self.dictionary = stage("dictionary", read_translatables, config.dictionary, codes)
+        self.dictionary = stage(
+            "dictionary", read_translatables, config.dictionary, codes, [side.senses for side in sides]
+        )
         self.references = stage("references", stages.read_all_references, config.references, codes)
         self.resources = [
             stage(
@@ -180,13 +182,9 @@ class Pipeline:
         hubness = by_side("hubness", stages.find_hubness, self.lemma_space)
         likeness = by_side("neighbours", stages.find_neighbours, self.inventories, spellers, self.lemma_space, hubness)
         pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
-        self.context = stage(
-            "context",
-            stages.fit_context,
-            *(self.lemma_space, self.counted, self.bilingual, pool([]), config.seed),
-            steps=len(ROLES),
-            unit="role",
-        )
+        examples = (self.lemma_space, self.counted, self.bilingual, pool([]), config.seed)
+        roles = [stage(f"{name} context", stages.fit_context, role, *examples) for role, name in enumerate(ROLES)]
+        self.context = stage("context", stages.join_arrays, roles, place=Place.HERE)
         self.fixed = stage(
             "tables",
             stages.pack_tables,

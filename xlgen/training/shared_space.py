@@ -10,12 +10,13 @@ from xlgen.alignment.maps import normalise, orthogonal_maps
 from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
+from xlgen.languages.tokens import key_of
 from xlgen.spaces.encoder import encode_words
 from xlgen.spaces.neighbours import is_nonzero, unit
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import by_rows
 from xlgen.training.cache import Advance
-from xlgen.training.inventory import Inventory
+from xlgen.training.inventory import Finder, Inventory
 
 FEWEST_SEEDS = 20
 _LEMMA_SEEDS = 12_000
@@ -81,7 +82,25 @@ def lemma_space(
         joined.append(unit(np.hstack([own * trust, other])[:words]))
     pooled = np.vstack(joined)
     axes = np.linalg.eigh(pooled.T @ pooled)[1][:, ::-1][:, :dimensions]
+    for side, inventory in enumerate(inventories):
+        parts = _term_parts(Finder(inventory.lexemes))
+        for space in corpus, encoder:
+            space[side] += unit(parts @ space[side])
     return LemmaSpace(corpus, encoder, [unit(np.vstack([side @ axes, np.zeros(axes.shape[1])])) for side in joined])
+
+
+def _term_parts(finder: Finder) -> sparse.csr_array:
+    """The words of each term. Their sum serves as its vector, which tells a literal translation from a loose one."""
+    cells = [
+        (entry, part)
+        for entry, lexeme in enumerate(finder.lexemes)
+        if " " in lexeme.lemma
+        for word in key_of(lexeme.lemma).split()
+        for part in finder.find(word)[:1]
+        if len(word) > 2
+    ]
+    rows, columns = np.array(cells, np.int32).reshape(-1, 2).T
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(finder.lexemes),) * 2)
 
 
 def _lemma_vectors(space: Space, inventory: Inventory) -> np.ndarray:

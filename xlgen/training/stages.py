@@ -21,6 +21,7 @@ from xlgen.formats.references import Reference, read_references, reverse_referen
 from xlgen.formats.strings import StringMap
 from xlgen.formats.vectors import read_vectors
 from xlgen.languages.speller import Speller
+from xlgen.phrases.features import FEATURE_NAMES
 from xlgen.phrases.model import VECTOR_SCALE
 from xlgen.spaces.cbow import CbowSettings, train_cbow
 from xlgen.spaces.count import train_count
@@ -33,11 +34,13 @@ from xlgen.training.config import Config
 from xlgen.training.context import train_context
 from xlgen.training.fitting import Fitter, References
 from xlgen.training.imported_space import import_space
-from xlgen.training.inventory import Inventory, Translatable
+from xlgen.training.inventory import Finder, Inventory, Translatable
 from xlgen.training.monolingual import Counted, language_arrays, link_totals
 from xlgen.training.paper_space import form_pairs
 from xlgen.training.resources import Resources
+from xlgen.training.senses import Senses, describe_senses
 from xlgen.training.shared_space import FEWEST_SEEDS, LemmaSpace, choose_seeds, lemma_space
+from xlgen.training.term_links import link_terms
 
 POOLED_EVIDENCE = ("links", "dictionary", "spelling", "vectors")
 _CHECKED_VECTORS = 100
@@ -57,6 +60,8 @@ class Bilingual:
     seeds: np.ndarray
     function_words: list[Translatable]
     held_out: np.ndarray  # pairs kept out of `seeds`, to calibrate on
+    term_links: list[sparse.csr_array]  # by source side
+    senses: list[Senses]  # by source side
 
 
 def check_inputs(dictionary: Sequence[Translatable], references: Sequence[References], config: Config) -> None:
@@ -150,12 +155,20 @@ def gather_bilingual(
 ) -> Bilingual:
     positions = np.empty((2, 0), np.int64) if links is None else links.T
     linked = [describe_links(*side) for side in zip(positions, corpora, inventories, resources, strict=True)]
-    dictionary = dictionary_matrix(rows, inventories)
+    lexemes = [inventory.lexemes for inventory in inventories]
+    finders = [Finder(own) for own in lexemes]
+    dictionary = dictionary_matrix(rows, finders, inventories)
     seeds = choose_seeds(dictionary, link_matrix(linked, inventories), inventories)
     function_words = [row for row in rows if row.words[0] in resources[0].grammar.prepositions]
     is_held = (np.arange(len(seeds)) % _HELD_OUT == _HELD_OUT - 1) & holds_out
     return Bilingual(
-        [dictionary, sparse.csr_array(dictionary.T)], linked, seeds[~is_held], function_words, seeds[is_held]
+        [dictionary, sparse.csr_array(dictionary.T)],
+        linked,
+        seeds[~is_held],
+        function_words,
+        seeds[is_held],
+        link_terms(positions, [own.entries for own in linked], lexemes, [corpus.text for corpus in corpora]),
+        [describe_senses(side, rows, finders, resources[side].grammar) for side in (0, 1)],
     )
 
 
@@ -191,21 +204,26 @@ def find_neighbours(
 def pool_both_ways(
     inventories: Sequence[Inventory], bilingual: Bilingual, likenesses: Sequence[Likeness], without: Sequence[str]
 ) -> list[Candidates]:
+    by_side = zip(_WAYS, bilingual.dictionaries, bilingual.senses, bilingual.term_links, likenesses, strict=True)
     return [
-        pool_candidates(inventories[way], dictionary, bilingual.linked[way], likeness, without)
-        for way, dictionary, likeness in zip(_WAYS, bilingual.dictionaries, likenesses, strict=True)
+        pool_candidates(inventories[way], dictionary, senses, bilingual.linked[way], term_links, likeness, without)
+        for way, dictionary, senses, term_links, likeness in by_side
     ]
 
 
 def fit_context(
+    role: int,
     space: LemmaSpace,
     counted: Sequence[Counted],
     bilingual: Bilingual,
     candidates: Sequence[Candidates],
     seed: int,
-    advance: Advance,
 ) -> Arrays:
-    return train_context(space.context, [side.edges for side in counted], bilingual.linked, candidates, seed, advance)
+    return train_context(role, space.context, [side.edges for side in counted], bilingual.linked, candidates, seed)
+
+
+def join_arrays(parts: Sequence[Arrays]) -> Arrays:
+    return {name: array for part in parts for name, array in part.items()}
 
 
 def pack_tables(
@@ -269,16 +287,16 @@ def fit_scorers(
 def assemble(
     tables: tuple[Arrays, dict[str, Any]], context: Arrays, scorers: Sequence[Arrays]
 ) -> tuple[Arrays, dict[str, Any]]:
-    return tables[0] | context | scorers[0] | scorers[1], tables[1]
+    return tables[0] | context | scorers[0] | scorers[1], tables[1] | {"features": FEATURE_NAMES}
 
 
 def _plain_shares(linked: Sequence[Linked], dictionary: sparse.csr_array) -> np.ndarray:
-    """How often each entry translates as one word, rather than as `more` or `most` and a word."""
+    """How often each entry translates as one word, rather than as `more`, `most` or `not` and a word."""
     size, entries = dictionary.shape[0], linked[0].entries
     total, graded = (
         np.bincount(entries[rows], minlength=size) for rows in (entries >= 0, (entries >= 0) & linked[1].is_graded)
     )
-    return (total - graded + 3 * np.where(dictionary.sum(axis=1) > 0, 0.5, 0.01)) / (total + 3)
+    return (total - graded + 3 * np.where(dictionary.sum(axis=1) > 0, 0.8, 0.01)) / (total + 3)
 
 
 def _named(name: str, arrays: Arrays) -> Arrays:

@@ -1,6 +1,6 @@
-"""Paradigms for a dictionary's words and terms, where the tagged text does not show them."""
+"""Paradigms for a dictionary's words, where the tagged text does not show them."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.induction.paradigms import Filler
@@ -36,25 +36,3 @@ def word_lexemes(
             lexeme = inflect(word, pos)
             known.update((form, pos) for form in lexeme.forms)
             yield lexeme._replace(weight=_WEIGHT)
-
-
-def term_lexemes(
-    entries: Iterable[Entry], lexemes: Sequence[Lexeme], linkers: Container[str], adjectives_follow: bool
-) -> Iterator[Lexeme]:
-    """Nouns of several words. The head and an adjective beside it are inflected, and what follows a linker is not."""
-    by_form = {(form, own.pos): own for own in sorted(lexemes, key=lambda own: own.weight) for form in own.forms}
-    orders: list[tuple[int, ...]] = [(NOUN,), *[(NOUN, ADJ), (ADJ, NOUN)][:: 1 if adjectives_follow else -1]]
-    for term in (term for term, pos in entries if pos == NOUN and " " in term):
-        words = term.split(" ")
-        size = next((at for at, word in enumerate(words) if word in linkers), len(words))
-        for order in (order for order in orders if len(order) == size):
-            if not all(entry in by_form for entry in zip(words, order, strict=False)):
-                continue
-            parts = [by_form[entry].forms for entry in zip(words, order, strict=False)]
-            by_cell = zip(*parts, strict=True)
-            forms = tuple(" ".join([*own, *words[size:]]) if all(own) else "" for own in by_cell)
-            if term in forms:
-                # A term that is listed in the plural has no singular: Juegos Olímpicos.
-                first = forms.index(term)
-                yield Lexeme(NOUN, ("",) * first + forms[first:], _WEIGHT)
-                break

@@ -43,7 +43,7 @@ class _Pool(NamedTuple):
 class Evidence:
     def __init__(self, direction: Direction) -> None:
         self.language, self.relatives = direction.source, Relatives(direction)
-        self._selection, self._usage = direction.selection, direction.source.usage
+        self._selection, self._usage = direction.composition.selection, direction.source.usage
         self._stored_vectors = direction.arrays[f"{direction.source.code}.vectors"]
         self._pool = cache(self._find_pool)
 
@@ -97,11 +97,10 @@ class Evidence:
         lengths = np.sqrt((modifiers**2).sum(axis=1)[rows] + 2 * mutual + (nouns**2).sum(axis=1)[columns])
         vector = self._vector(source.noun.entry)
         terms = self.relatives.synonymous_terms(source.noun.entry)
-        roles = np.full(len(nouns), role(False, True))
         return {
             "sum cosine": _COSINE_SCALE * ((modifiers @ vector)[rows] + (nouns @ vector)[columns]) / lengths,
             "mutual cosine": _COSINE_SCALE * mutual,
-            "selection": (modifiers @ self._selection(nouns, roles, self.language.dimensions).T)[rows, columns],
+            "selection": (modifiers @ self._selection(nouns, int(role(False, True))).T)[rows, columns],
             "pair count": np.log1p(counts),
             "is seen": counts > 0,
             "adjective count": log_counts(self.language.lexicon.counts[adjectives]),
@@ -193,8 +192,7 @@ class Evidence:
 
     def _selects(self, entry: int, of_modifier: bool) -> np.ndarray:
         """The direction of the adjectives (or the nouns) that go with an entry."""
-        roles = np.array([role(False, of_modifier)])
-        return self._selection(self._vector(entry)[None], roles, self.language.dimensions)[0]
+        return self._selection(self._vector(entry)[None], int(role(False, of_modifier)))[0]
 
     def _vector(self, entry: int) -> np.ndarray:
         return self.language.vectors(np.array([entry]))[0]

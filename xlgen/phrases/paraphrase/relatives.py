@@ -1,6 +1,7 @@
 """The entries that are related to a word by spelling, or by a translation that they share with it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
 from os.path import commonprefix
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS
+from xlgen.formats.squeeze import COUNTS, starts_of
 from xlgen.languages.lexicon import IS_TERM
 from xlgen.languages.tokens import key_of
 from xlgen.phrases.features import COLUMN
@@ -42,10 +43,7 @@ class Relatives:
 
     def __init__(self, direction: Direction) -> None:
         self._lexicon, codes = direction.source.lexicon, (direction.source.code, direction.target.code)
-        self._there, self._back = (
-            [direction.arrays[f"{source}-{target}.option_{part}"] for part in ("starts", "entries", "evidence")]
-            for source, target in (codes, codes[::-1])
-        )
+        self._there, self._back = (_options(direction.arrays, "-".join(pair)) for pair in (codes, codes[::-1]))
         # Each slot of a paraphrase asks about the same few words.
         self.by_stem, self.by_translation = lru_cache(2)(self._by_stem), lru_cache(2)(self._by_translation)
         self.synonymous_terms = lru_cache(1)(self._synonymous_terms)
@@ -102,6 +100,14 @@ def share_stem(first: str, second: str) -> bool:
     """As religious and religion do."""
     length = max(_SHORTEST_WORD, min(len(first) - 1, len(second) - 1, 5))
     return len(first) >= length and first[:length] == second[:length]
+
+
+def _options(arrays: Mapping[str, np.ndarray], name: str) -> list[np.ndarray]:
+    return [
+        starts_of(arrays[f"{name}.option_sizes"]),
+        arrays[f"{name}.option_entries"],
+        arrays[f"{name}.option_evidence"],
+    ]
 
 
 def _translations(options: list[np.ndarray], entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

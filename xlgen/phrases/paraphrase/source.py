@@ -3,15 +3,13 @@
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
 from xlgen.languages.affixes import Affixes, Derivation
 from xlgen.languages.lexicon import UNLISTED_ADJECTIVE
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.phrases.model import Direction
-from xlgen.phrases.parser import Parser, clean_tokens
-from xlgen.phrases.words import Reading, Refusal
+from xlgen.phrases.parser import clean_tokens
+from xlgen.phrases.words import Reading, Refusal, WordReader
 
 _DISAGREEMENT = 0.002
 _SHAPES = "give one noun, or an adjective and a noun"
@@ -31,7 +29,7 @@ class Source(NamedTuple):
 
 class SourceReader:
     def __init__(self, direction: Direction) -> None:
-        self._language, self._parser = direction.source, Parser(direction)
+        self._language, self._reader = direction.source, WordReader(direction)
         self._affixes = Affixes(direction.source.code)
 
     def read(self, phrase: str) -> Source:
@@ -50,8 +48,8 @@ class SourceReader:
             weight = noun.occurrences * (1 if noun.cells & adjective.cells else _DISAGREEMENT)
             if len(words) == 2:
                 link = ADJECTIVE_BEFORE if at else ADJECTIVE_AFTER
-                lift = self._parser.lift(*np.array([[noun.entry], [adjective.entry], [link]]))
-                weight *= adjective.occurrences * np.exp(lift[0]) * (link_counts[link] >= 1)
+                lift = self._language.usage.lift(noun.entry, adjective.entry, link)
+                weight *= adjective.occurrences * lift * (link_counts[link] >= 1)
             is_plural = not (noun.cells & adjective.cells or noun.cells) & ~PLURAL_CELLS
             if weight > 0:
                 found.append((weight, Source(terms[at], is_plural, terms[at - 1] if len(words) == 2 else None)))
@@ -64,7 +62,7 @@ class SourceReader:
 
     def _readings(self, form: str) -> list[Reading]:
         """An adjective that the model lacks is still understood if its affix and its stem are: pre-election."""
-        words = self._parser.reader.read(form)
+        words = self._reader.read(form)
         listed = [] if isinstance(words, Refusal) or len(words) > 1 else [r for r in words[0].readings if not r.guesses]
         derivation = self.derive(form)
         is_derived = derivation.preposition and self._language.lexicon.spellings.find(derivation.stem) >= 0
