@@ -37,7 +37,7 @@ class Language:
         self.adjectives_follow = bool(self.usage.link_counts[ADJECTIVE_AFTER] >= 1)
         self.precedes_head = precedes_head(self.grammar.compounds_precede)
         self._vectors = arrays[f"{code}.vectors"]
-        self._has_vector = reduce(np.logical_or, self._vectors.T[:4], False)
+        self._has_vector: np.ndarray = reduce(np.logical_or, self._vectors.T[:4] != 0)
         self.dimensions: int = self._vectors.shape[1]
 
     def has_vector(self, entries: np.ndarray) -> np.ndarray:
