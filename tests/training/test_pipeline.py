@@ -79,7 +79,7 @@ def test_a_model_without_parallel_text_translates_both_ways(project):
 
 
 def test_clue_words_pick_a_sense_and_dictionary_terms_inflect(tmp_path):
-    config = write_project(tmp_path)
+    config = write_project(tmp_path, settings="epochs = 1")
     config.write_text(config.read_text().replace('language = "en"', 'language = "en"\nsenses = "senses.csv"'))
     (tmp_path / "senses.csv").write_text("table,sedia,empty famous\ntable,tavola,dirty red\n")
     with (tmp_path / "seed.tsv").open("a") as seed:

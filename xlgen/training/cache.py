@@ -34,7 +34,7 @@ class Place(Enum):
 class Stage(Generic[Product]):
     """`work(*inputs)`, done at most once for the same inputs. An input is a setting, a file or another stage.
 
-    `work` also takes `advance`, to report progress towards `steps`, unless `steps` is 1.
+    `work` also takes `advance`, to report progress towards `steps`, unless `steps` is 0.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Stage(Generic[Product]):
         name: str,
         work: Callable[..., Product],
         *inputs: Any,
-        steps: int | None = 1,
+        steps: int | None = 0,
         unit: str = "step",
         place: Place = Place.WORKER,
     ) -> None:
@@ -87,21 +87,20 @@ class Stage(Generic[Product]):
         """
         workers = workers if self.place is Place.WORKER else None
         arguments = self._inputs if workers else _resolve(self._inputs)
-        with tqdm(
-            desc=self._name, total=self._steps, unit=self._unit, unit_scale=not self._steps, mininterval=1
-        ) as bar:
+        total = 1 if self._steps == 0 else self._steps
+        with tqdm(desc=self._name, total=total, unit=self._unit, unit_scale=not total, mininterval=1) as bar:
 
             def advance(steps: int) -> None:
                 checkpoint()
                 bar.update(steps)
 
-            keywords = {} if self._steps == 1 else {"advance": int if workers else advance}
+            keywords = {} if self._steps == 0 else {"advance": int if workers else advance}
             if workers:
                 for level, message in workers.submit(_make_apart, self._work, arguments, keywords, self.file).result():
                     _log.log(level, message)
             else:
                 save_product(self._work(*arguments, **keywords), self.file)
-            bar.update(max((self._steps or 0) - bar.n, 0))
+            bar.update(max((total or 0) - bar.n, 0))
         self._is_reported = True
 
     def __eq__(self, other: object) -> bool:
