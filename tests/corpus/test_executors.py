@@ -17,7 +17,9 @@ from xlgen.corpus.executors import open_executor
 try:
     with open_executor(workers=1) as executor:
         print(executor.submit(os.getpid).result(), flush=True)
-        executor.submit(time.sleep, 600).result()
+        task = executor.submit(time.sleep, 600)
+        while not task.done():  # Python misses a signal that comes just as an untimed wait begins
+            time.sleep(0.05)
 except KeyboardInterrupt:
     pass
 """
