@@ -15,7 +15,9 @@ def log_counts(squeezed: np.ndarray) -> np.ndarray:
     return squeezed * np.float32(1 / STEPS)
 
 
-COUNTS = np.expm1(log_counts(np.arange(256, dtype=np.uint8)))
+LOG_COUNTS = log_counts(np.arange(256, dtype=np.uint8))
+COUNTS = np.expm1(LOG_COUNTS)
+COUNT_LIST: list[float] = COUNTS.tolist()  # quicker than the array for one byte at a time
 
 
 def squeeze_directions(vectors: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS, narrow, squeeze, starts_of
+from xlgen.formats.squeeze import COUNT_LIST, narrow, squeeze, starts_of
 from xlgen.formats.strings import StringMap, StringTable
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.lexeme import Lexeme
@@ -90,13 +90,13 @@ class Lexicon:
         """The senses of the nth spelling."""
         starts, keys, counts, _ = self._sense_table
         return [
-            Sense(keys[row] >> 7, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 7], _COUNTS[counts[row]] / 10)
+            Sense(keys[row] >> 7, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 7], COUNT_LIST[counts[row]] / 10)
             for row in range(starts[spelling], starts[spelling + 1])
         ]
 
     def verb_count(self, spelling: int) -> float:
         """How often the nth spelling is a verb."""
-        return _COUNTS[self._sense_table[3][spelling]]
+        return COUNT_LIST[self._sense_table[3][spelling]]
 
     def forms(self, entry: int) -> tuple[str, ...]:
         stem, *endings = self._forms[entry].split("|")
@@ -111,9 +111,6 @@ class Lexicon:
         names = ("sense_sizes", "sense_keys", "sense_counts", "verb_counts")
         sizes, *others = (self._arrays[f"{self._name}.{name}"] for name in names)
         return [array.data for array in (starts_of(sizes), *others)]
-
-
-_COUNTS: list[float] = COUNTS.tolist()
 
 
 def _abbreviate(forms: Sequence[str]) -> str:

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlgen.languages.tokens import key_of
-from xlgen.phrases.features import CONFIDENCE_FEATURES, EVIDENCE, FEATURE_NAMES, LINK_FEATURES, SUMMED, WORD_FEATURES
+from xlgen.phrases.features import (
+    CONFIDENCE_FEATURES,
+    EVIDENCE,
+    FEATURE_NAMES,
+    LINK_FEATURES,
+    LINK_ROW,
+    SUMMED,
+    WORD_FEATURES,
+)
 from xlgen.phrases.model import Direction
 from xlgen.phrases.options import find_options
 from xlgen.phrases.parser import Forest, Parser
@@ -24,10 +32,9 @@ if TYPE_CHECKING:
 
 # Hypotheses with this share are always written out, so that those with the same text add up whatever `top` is.
 _ALWAYS_WRITTEN = 0.07
-_LINK_FEATURE = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 _MARKS_PHRASE = np.array([own.name in ("modifiers", "source_is_term") for own in CONFIDENCE_FEATURES], np.float32)
 _WORDS_CHANCE = FEATURE_NAMES["calibrator"].index("words_chance")
-_SUMMED_ROWS = np.array([_LINK_FEATURE[name] for name in ("word_chance", *SUMMED)])[:, None, None]
+_SUMMED_ROWS = np.array([LINK_ROW[name] for name in ("word_chance", *SUMMED)])[:, None, None]
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import log_counts
+from xlgen.formats.squeeze import LOG_COUNTS
 from xlgen.languages.lexicon import IS_TERM, UNLISTED_NOUN
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_ADJECTIVE, IS_BARE, IS_PLURAL, IS_ROOT
 from xlgen.languages.tags import NOUN
@@ -13,7 +13,7 @@ from xlgen.phrases.features import (
     COLUMN,
     EDGE_FEATURES,
     FEATURE_NAMES,
-    LINK_FEATURES,
+    LINK_ROW,
     NODE_FEATURES,
     PAIR_FEATURES,
     SIBLING_FEATURES,
@@ -68,7 +68,7 @@ class Edges:
     @property
     def is_inside(self) -> np.ndarray:
         """Whether the node stands inside its earlier sibling."""
-        return self.features[_ROW["is_inside"]] > 0
+        return self.features[LINK_ROW["is_inside"]] > 0
 
     def beside(self, edges: np.ndarray, sibling_links: np.ndarray, is_inside: np.ndarray) -> np.ndarray:
         """Add a copy of each of `edges`, scored as standing outside or inside a sibling. Returns the copies."""
@@ -123,7 +123,7 @@ class Edges:
         ends = usage.stand_ins[np.array([pairs.entries, pairs.heads])]
         facts = usage.pair_facts(ends[1], ends[0])
         linked_facts = phrase_links.take(pairs.nodes * MOST_OPTIONS**2 + pairs.head_slots * MOST_OPTIONS + pairs.slots)
-        modifier_counts, head_counts = _LOG_COUNTS.take(lexicon.counts[ends])
+        modifier_counts, head_counts = LOG_COUNTS.take(lexicon.counts[ends])
         of_words = self._options.features.take(pairs.cells * len(WORD_FEATURES) + _WORD_OFFSETS)
         by_pair = {
             **dict(zip(_WORD_COLUMNS, of_words, strict=True)),
@@ -171,9 +171,9 @@ class Edges:
         """An adverb sends its adjective after the noun, wherever the counts say that it stands alone."""
         graded = (self._forest.nodes.is_graded[self.nodes] & IS_ADJECTIVE[self.links]).nonzero()[0]
         follows = self.links[graded] != ADJECTIVE_BEFORE
-        self.features[_ROW["modifier_rate"], graded] = np.where(follows, 1.5, -8)
+        self.features[LINK_ROW["modifier_rate"], graded] = np.where(follows, 1.5, -8)
         for name in ("pair_count", "phrase_link_count"):
-            self.features[_ROW[f"linked_{name}"], graded] = self.features[_ROW[name], graded] * follows
+            self.features[LINK_ROW[f"linked_{name}"], graded] = self.features[LINK_ROW[name], graded] * follows
 
     def _find_phrase_links(self) -> tuple[np.ndarray, np.ndarray]:
         """For each node and pair of slots, how parallel text linked them; and log(1 + the node's total count)."""
@@ -193,19 +193,14 @@ def _stack(features: Sequence[Feature], values: Mapping[str, np.ndarray]) -> np.
     return np.array([values[feature.name] for feature in features], np.float32)
 
 
-_ROW = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 _SOURCE_LINK_COLUMNS = ("source_is_adjective", "source_is_bare", "source_has_article", "source_precedes")
-_WORD_COLUMNS = (
-    "term_weight",
-    "term_likeness",
-    "term_is_linked",
-    "target_is_term",
-)  # features that links share with words
+# The features that links share with words.
+_WORD_COLUMNS = ("term_weight", "term_likeness", "term_is_linked", "target_is_term")
 _WORD_OFFSETS = np.array([[FEATURE_NAMES["word_scorer"].index(name)] for name in _WORD_COLUMNS])
 _FIRST_SLOT = np.where(np.arange(256), -np.inf, 0)
 _AS_HEAD = np.array([[0], [1]])
 _BYTES = np.arange(256, dtype=np.uint8)
-_LOG_COUNTS, (_FACT_CLASSES, _FACT_COUNTS) = log_counts(_BYTES), unpack_facts(_BYTES)
+_FACT_CLASSES, _FACT_COUNTS = unpack_facts(_BYTES)
 _LOG_FACT_COUNTS = np.log1p(_FACT_COUNTS)
 _IN_CLASS = _LOG_FACT_COUNTS * (np.arange(LINK_CLASSES)[:, None] == _FACT_CLASSES)
 # The log share of the singular, then of the plural, by the plural's share as a byte; the byte 0 says nothing.

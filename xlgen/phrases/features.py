@@ -136,6 +136,7 @@ SIBLING_FEATURES = (
     Feature("adjective_beyond_article", weight=-1.0),
 )
 LINK_FEATURES = (*NODE_FEATURES, *PAIR_FEATURES, *TARGET_FEATURES, *EDGE_FEATURES, *SIBLING_FEATURES)
+LINK_ROW = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 
 SUMMED = (
     "pair_count",

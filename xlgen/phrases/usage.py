@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS, STEPS, log_counts
+from xlgen.formats.squeeze import COUNT_LIST, LOG_COUNTS, STEPS
 from xlgen.languages.lexicon import Lexicon
 
 PAIRED_ENTRIES = 0xFFFF  # only the entries below this have pair counts, so that a pair is one 32-bit key
@@ -68,7 +68,7 @@ class Usage:
     def log_rate(self, entries: np.ndarray, links: np.ndarray, as_head: np.ndarray | bool) -> np.ndarray:
         """The log of how often an occurrence of each entry takes its link. The arguments broadcast."""
         rarities = self._rarities[np.asarray(as_head, np.intp), np.minimum(entries, self._last), self.classes[links]]
-        return self._log_shares[links] - _STEP_VALUES.take(rarities)
+        return self._log_shares[links] - LOG_COUNTS.take(rarities)
 
     def rate(self, entries: np.ndarray, links: np.ndarray, as_head: bool) -> np.ndarray:
         return np.exp(self.log_rate(entries, links, as_head))
@@ -85,10 +85,9 @@ class Usage:
             while keys[row] == key:
                 seen += _LEVELS[facts[row] & 7] * (facts[row] >> 3 == link_class)
                 row += 1
-        expected = (_COUNTS[counts[head]] + 1) * (_COUNTS[counts[modifier]] + 1) * habits
+        expected = (COUNT_LIST[counts[head]] + 1) * (COUNT_LIST[counts[modifier]] + 1) * habits
         return 0.5 * self._tokens * habits * (1 + seen / expected) ** _TRUST_IN_PAIRS
 
 
 _OFFSETS = np.arange(LINKS_PER_PAIR)[:, None]
-_STEP_VALUES = log_counts(np.arange(256, dtype=np.uint8))
-_LEVELS, _COUNTS = _LEVEL_COUNTS.tolist(), COUNTS.tolist()
+_LEVELS = _LEVEL_COUNTS.tolist()

@@ -113,7 +113,7 @@ class Fitter:
             shares, totals = log_softmax(scores, sources)
             best = np.maximum(best, shares - np.logaddexp(0, -totals))
         best += 1.0 * (candidates.evidence[:, COLUMN["dictionary_chance"]] > 50)
-        best[candidates.has_clues] = np.maximum(best[candidates.has_clues], -0.5)
+        np.maximum(best, -0.5, out=best, where=candidates.has_clues)
         rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
         is_first = np.append(True, np.diff(sources[rows]) != 0)
         # A common word is asked for more often and in more senses, so it keeps less likely candidates.

@@ -19,7 +19,7 @@ from xlgen.languages.tags import ADJ, NOUN
 from xlgen.languages.terms import Inflector, Listed
 from xlgen.languages.word_list import zipf
 from xlgen.training.resources import Resources
-from xlgen.training.term_links import find_terms
+from xlgen.training.term_links import find_term_spans
 
 _FEWEST_OCCURRENCES = 4
 _LEAST_SPELLING_CHANCE = 0.05
@@ -157,9 +157,11 @@ def _with_dictionary(corpus: Corpus, language: Resources, words: Iterable[tuple[
     inflector = own.inflector(count_values(corpus.lemmas.entries, len(own.lexemes) + 1, -1)[1:].tolist(), language)
 
     def inflected(term: Lexeme) -> Lexeme:
-        found = inflector.analyse(term.lemma).get(NOUN) if term.pos == NOUN and " " in term.lemma else None
+        if term.pos != NOUN or " " not in term.lemma or not term.lemma.islower():
+            return term
         is_frozen = len({form.partition(" ")[2] for form in term.forms if form}) == 1
-        return term._replace(forms=found.lexeme.forms) if found and is_frozen and term.lemma.islower() else term
+        found = inflector.analyse(term.lemma).get(NOUN) if is_frozen else None
+        return term._replace(forms=found.lexeme.forms) if found else term
 
     finder = Finder([inflected(lexeme) for lexeme in own.lexemes])
     for word, pos in words:
@@ -191,7 +193,7 @@ class _Usage:
         self._finder, self._frequencies, self._tokens = finder, language.frequencies, len(corpus.tags)
         self._counts = count_values(corpus.lemmas.entries, len(finder.lexemes) + 1, -1)[1:]
         term_counts = np.zeros(len(finder.lexemes), np.int64)
-        for _, _, terms in find_terms(finder.lexemes, corpus.text):
+        for _, _, terms in find_term_spans(finder.lexemes, corpus.text):
             np.add.at(term_counts, terms, 1)
         self._terms = np.flatnonzero(term_counts)
         self._counts[self._terms] = term_counts[self._terms]

@@ -13,7 +13,7 @@ from xlgen.languages.tokens import key_of
 _HASHES = 1 << 24
 
 
-def find_terms(lexemes: Sequence[Lexeme], text: Text, end: int | None = None) -> Iterator[np.ndarray]:
+def find_term_spans(lexemes: Sequence[Lexeme], text: Text, end: int | None = None) -> Iterator[np.ndarray]:
     """The start, the length and the lexeme of each occurrence before `end`, some at a time. Shape: (3, occurrences)."""
     numbers: dict[str, int] = {}
     lowered = np.array([numbers.setdefault(word, len(numbers)) for word in text.words], np.int32)
@@ -48,7 +48,7 @@ def link_terms(
     """
     ends = [int(own.max(initial=-1)) + 1 for own in positions]
     none = np.empty((3, 0), np.int64)
-    spans = [np.hstack([none, *find_terms(*side)]) for side in zip(lexemes, texts, ends, strict=True)]
+    spans = [np.hstack([none, *find_term_spans(*side)]) for side in zip(lexemes, texts, ends, strict=True)]
     counts = []
     for side, other in (0, 1), (1, 0):
         units, unit_entries = _units(spans[other], positions[other], entries[other], ends[other])
