@@ -8,7 +8,7 @@ import typer
 import xlgen
 from xlgen.formats.dictionary import read_dictionary_rows
 from xlgen.formats.references import read_references
-from xlgen.phrases.features import EVIDENCE
+from xlgen.model.features import EVIDENCE
 
 HERE = Path(__file__).parent
 NO_PARALLEL_TEXT = ["links", "phrase-links"]

@@ -4,47 +4,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xlgen.constructions.cohort import learn_grammar as learn_grammar
-    from xlgen.constructions.evaluation import evaluate_sentences as evaluate_sentences
-    from xlgen.constructions.training import train_sentences as train_sentences
-    from xlgen.constructions.translator import load_sentences as load_sentences
+    from xlgen.documents.export import export as export
+    from xlgen.documents.glossary import glossary as glossary
+    from xlgen.documents.terms import find_terms as find_terms
+    from xlgen.documents.terms import frequent_phrases as frequent_phrases
     from xlgen.errors import XlgenError as XlgenError
     from xlgen.evaluation.accuracy import evaluate as evaluate
-    from xlgen.phrases.about import describe_model as describe_model
-    from xlgen.phrases.paraphrase.paraphraser import Paraphraser as Paraphraser
-    from xlgen.phrases.paraphrase.paraphraser import load_paraphraser as load_paraphraser
-    from xlgen.phrases.results import Result as Result
-    from xlgen.phrases.results import Translation as Translation
-    from xlgen.phrases.translator import Translator as Translator
-    from xlgen.phrases.translator import load as load
-    from xlgen.tables.export import export as export
-    from xlgen.tables.glossary import glossary as glossary
-    from xlgen.tables.terms import find_terms as find_terms
-    from xlgen.tables.terms import frequent_phrases as frequent_phrases
+    from xlgen.model.about import describe_model as describe_model
+    from xlgen.paraphrase.paraphraser import Paraphraser as Paraphraser
+    from xlgen.paraphrase.paraphraser import load_paraphraser as load_paraphraser
+    from xlgen.sentences.cohort import learn_grammar as learn_grammar
+    from xlgen.sentences.evaluation import evaluate_sentences as evaluate_sentences
+    from xlgen.sentences.training import train_sentences as train_sentences
+    from xlgen.sentences.translator import load_sentences as load_sentences
     from xlgen.training.pipeline import train as train
     from xlgen.training.word_model import align as align
+    from xlgen.translate.results import Result as Result
+    from xlgen.translate.results import Translation as Translation
+    from xlgen.translate.translator import Translator as Translator
+    from xlgen.translate.translator import load as load
 
 # Each name is imported on first use, so that a translation does not pay for the training libraries.
 _HOMES = {
-    "Paraphraser": "phrases.paraphrase.paraphraser",
-    "Result": "phrases.results",
-    "Translation": "phrases.results",
-    "Translator": "phrases.translator",
+    "Paraphraser": "paraphrase.paraphraser",
+    "Result": "translate.results",
+    "Translation": "translate.results",
+    "Translator": "translate.translator",
     "XlgenError": "errors",
-    "describe_model": "phrases.about",
-    "load": "phrases.translator",
-    "load_paraphraser": "phrases.paraphrase.paraphraser",
+    "describe_model": "model.about",
+    "load": "translate.translator",
+    "load_paraphraser": "paraphrase.paraphraser",
     "train": "training.pipeline",
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",
-    "export": "tables.export",
-    "find_terms": "tables.terms",
-    "frequent_phrases": "tables.terms",
-    "glossary": "tables.glossary",
-    "evaluate_sentences": "constructions.evaluation",
-    "learn_grammar": "constructions.cohort",
-    "load_sentences": "constructions.translator",
-    "train_sentences": "constructions.training",
+    "export": "documents.export",
+    "find_terms": "documents.terms",
+    "frequent_phrases": "documents.terms",
+    "glossary": "documents.glossary",
+    "evaluate_sentences": "sentences.evaluation",
+    "learn_grammar": "sentences.cohort",
+    "load_sentences": "sentences.translator",
+    "train_sentences": "sentences.training",
 }
 __all__ = sorted(_HOMES)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.strings import StringTable
 from xlgen.formats.text import read_lines
-from xlgen.phrases.model import BUNDLED
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED
 
 DIMENSIONS = 300
 

@@ -13,11 +13,11 @@ from measuring import XLGEN, Failed, Setup, Unavailable
 from rows import Figure, Row
 
 from xlgen.evaluation.accuracy import score
-from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.references import read_references
-from xlgen.phrases.best import BestMethod
-from xlgen.phrases.model import BUNDLED, Direction
-from xlgen.phrases.search import Beam
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED, Direction
+from xlgen.translate.best import BestMethod
+from xlgen.translate.search import Beam
 
 UNIT = "a second"
 _APERTIUM_MODES = [Path("/usr/share/apertium/modes", f"{pair}.mode") for pair in ("eng-spa", "spa-ita")]

@@ -50,9 +50,9 @@ def tag_and_count(data_dir: str, cache: str, count: int) -> tuple[float, int]:
     """
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
     from xlgen.corpus.executors import open_executor
+    from xlgen.parallel.side_by_side import make_stages
     from xlgen.training.config import read_config
     from xlgen.training.pipeline import Pipeline
-    from xlgen.training.side_by_side import make_stages
 
     gc.set_threshold(200_000)  # as the command does
     with open_executor(workers=count) as executor:

@@ -13,8 +13,8 @@ from monolingual import Column, Monolingual
 from plots import plot_roc, plot_thresholds
 
 from xlgen.errors import XlgenError
-from xlgen.formats.model_folder import ModelFolder
-from xlgen.phrases.model import BUNDLED, KIND
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED, KIND
 from xlgen.training.config import read_config
 from xlgen.training.pipeline import Pipeline
 

@@ -12,16 +12,16 @@ from weights import fit_weights, read_source
 from xlgen.alignment.maps import normalise
 from xlgen.composition.contextual import ROLES
 from xlgen.composition.network import Network
-from xlgen.formats.model_folder import ModelFolder
 from xlgen.languages.lexicon import Lexicon
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.phrases.model import VECTOR_SCALE
-from xlgen.phrases.paper import Vocabulary
-from xlgen.phrases.paraphrase.evidence import Slot
-from xlgen.phrases.paraphrase.own_space import own_space
-from xlgen.phrases.paraphrase.paraphraser import Paraphraser
-from xlgen.phrases.paraphrase.results import Method
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import VECTOR_SCALE
+from xlgen.paraphrase.evidence import Slot
+from xlgen.paraphrase.own_space import own_space
+from xlgen.paraphrase.paraphraser import Paraphraser
+from xlgen.paraphrase.results import Method
 from xlgen.spaces.neighbours import unit
+from xlgen.translate.paper import Vocabulary
 
 
 def an_n_columns(model: ModelFolder, turney: list[tuple[str, str, str]]) -> dict[str, Column]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import rankdata, spearmanr
 
 from xlgen.composition.trees import compose_tree, decompose_tree
-from xlgen.phrases.paraphrase.space import STRUCTURES, PhraseSpace
+from xlgen.paraphrase.space import STRUCTURES, PhraseSpace
 from xlgen.spaces.neighbours import unit
 
 EQUATIONS = {"eq. 2": "decomposition", "eq. 3": "reversal"}

@@ -10,15 +10,15 @@ import numpy as np
 from lists import OWN, read_rows
 
 from xlgen.formats.atomic import replacing
-from xlgen.formats.model_folder import ModelFolder
-from xlgen.phrases.features import Feature
-from xlgen.phrases.model import BUNDLED
-from xlgen.phrases.paraphrase.best import WEIGHTS
-from xlgen.phrases.paraphrase.evidence import Slot
-from xlgen.phrases.paraphrase.paraphraser import Paraphraser
-from xlgen.phrases.paraphrase.source import Source
-from xlgen.phrases.words import Refusal
+from xlgen.model.features import Feature
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED
+from xlgen.paraphrase.best import WEIGHTS
+from xlgen.paraphrase.evidence import Slot
+from xlgen.paraphrase.paraphraser import Paraphraser
+from xlgen.paraphrase.source import Source
 from xlgen.training.choice_model import Choices, fit_scorer
+from xlgen.translate.words import Refusal
 
 # Where fitting starts. The dev lists have too few fixed terms to weigh those.
 _PRIORS = {

@@ -7,10 +7,10 @@ import xlgen
 from xlgen.alignment.maps import normalise
 from xlgen.alignment.self_learning import self_learn
 from xlgen.alignment.shortlist import search_keys, shortlist
-from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.vectors import read_vectors, write_vectors
-from xlgen.phrases.word_translator import WordTranslator
+from xlgen.model.folder import ModelFolder
 from xlgen.training.word_seeds import Vocabulary
+from xlgen.translate.word_translator import WordTranslator
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import xlgen
-from xlgen.formats.model_folder import ModelFolder
 from xlgen.formats.vectors import write_vectors
-from xlgen.phrases.features import CONFIDENCE_FEATURES
+from xlgen.model.features import CONFIDENCE_FEATURES
+from xlgen.model.folder import ModelFolder
 from xlgen.training.config import read_config
 from xlgen.training.no_references import calibrator
 from xlgen.training.pipeline import Pipeline

@@ -1,6 +1,6 @@
 import numpy as np
 
-from xlgen.training.products import load_product, save_product
+from xlgen.parallel.products import load_product, save_product
 
 
 def test_a_product_comes_back_whole_and_a_change_stays_out_of_its_file(tmp_path):

@@ -8,8 +8,8 @@ import typer
 
 from xlgen.cli import options
 from xlgen.cli.printing import print_lines
+from xlgen.documents.listing import json_line
 from xlgen.formats.glossaries import as_text
-from xlgen.tables.listing import json_line
 
 if TYPE_CHECKING:
     from xlgen.evaluation.report import Report
@@ -35,7 +35,7 @@ def evaluate(
     """Measure accuracy, coverage and calibration against reference translations."""
     from xlgen.evaluation import accuracy
     from xlgen.evaluation.plot import image_format
-    from xlgen.phrases.translator import load
+    from xlgen.translate.translator import load
 
     if plot:
         image_format(plot)

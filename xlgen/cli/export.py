@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from xlgen.cli import options
+from xlgen.documents.table_formats import TableFormat, choose_format
 from xlgen.errors import XlgenError
 from xlgen.formats.glossaries import Term
-from xlgen.tables.table_formats import TableFormat, choose_format
 
 Output = Annotated[
     str, typer.Option("--output", "-o", metavar="FILE", help="The file to write; .gz, .xz or .bz2 compresses it.")
@@ -39,10 +39,10 @@ def export(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Translate a list of phrases, or those of a corpus, into a Moses phrase table or a glossary."""
+    from xlgen.documents import export as tables
     from xlgen.formats.phrase_lists import read_phrases
     from xlgen.formats.streams import check_output
-    from xlgen.phrases.translator import load
-    from xlgen.tables import export as tables
+    from xlgen.translate.translator import load
 
     if (input is None) == (not from_corpus):
         raise XlgenError("Name the phrases to export with either --input FILE or --from-corpus FILE.")
@@ -52,7 +52,7 @@ def export(
     phrases: Iterable[str | Term]
     with options.cluster(scheduler) as executor:
         if input is None:
-            from xlgen.tables.terms import frequent_phrases
+            from xlgen.documents.terms import frequent_phrases
 
             phrases = frequent_phrases(translator, from_corpus or (), min_count, encoding, executor=executor)
         else:

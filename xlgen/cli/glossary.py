@@ -29,9 +29,9 @@ def glossary(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Find the terms of documents and translate them, each with its count and an example."""
+    from xlgen.documents import glossary as tables
     from xlgen.formats.streams import check_output
-    from xlgen.phrases.translator import load
-    from xlgen.tables import glossary as tables
+    from xlgen.translate.translator import load
 
     check_output(output, [glossary, domain])
     translator = load(model, source, target, glossary, domain)

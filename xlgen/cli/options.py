@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from xlgen.phrases.results import Method
-from xlgen.tables.listing import PrintFormat
+from xlgen.documents.listing import PrintFormat
+from xlgen.translate.results import Method
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from xlgen.cli import options
 from xlgen.cli.printing import print_lines
+from xlgen.documents.listing import RENDERERS, json_line
 from xlgen.errors import XlgenError
-from xlgen.phrases.paraphrase.results import Into, Method
-from xlgen.tables.listing import RENDERERS, json_line
+from xlgen.paraphrase.results import Into, Method
 
 
 def paraphrase(
@@ -34,7 +34,7 @@ def paraphrase(
 ) -> None:
     """Reword a noun or an adjective-noun phrase in its own language."""
     options.limit_threads(model, method)
-    from xlgen.phrases.paraphrase.paraphraser import load_paraphraser
+    from xlgen.paraphrase.paraphraser import load_paraphraser
 
     if not phrases and input is None:
         raise XlgenError("Give a phrase, or a file of phrases with --input (- is standard input).")

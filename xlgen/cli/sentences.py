@@ -11,11 +11,11 @@ from typer import Argument, Option
 import xlgen
 from xlgen.cli.options import Encoding, Scheduler, language_code
 from xlgen.cli.printing import print_lines
+from xlgen.documents.listing import json_line
 from xlgen.errors import XlgenError
-from xlgen.tables.listing import json_line
 
 if TYPE_CHECKING:
-    from xlgen.constructions.results import SentenceResult
+    from xlgen.sentences.results import SentenceResult
 
 app = typer.Typer(help="Learn to translate the sentences of one narrow domain.", no_args_is_help=True)
 _log = logging.getLogger("xlgen")
@@ -84,8 +84,8 @@ def train(
     """Learn a translator from sentence pairs."""
     from xlgen.corpus.executors import open_executor
     from xlgen.formats.dictionary import read_dictionary
-    from xlgen.formats.model_folder import check_replaceable
     from xlgen.formats.parallel import read_parallel, read_sentences
+    from xlgen.model.folder import check_replaceable
 
     if (dev_source is None) != (dev_target is None):
         raise XlgenError("--dev-source and --dev-target go together. Give both, or neither.")

@@ -25,6 +25,6 @@ def train(
 
 def info(model: options.Model = None) -> None:
     """Show a model's sizes, settings, sources and licence."""
-    from xlgen.phrases.about import describe_model
+    from xlgen.model.about import describe_model
 
     typer.echo(describe_model(model))

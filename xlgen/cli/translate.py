@@ -10,7 +10,7 @@ import typer
 
 from xlgen.cli import options
 from xlgen.cli.printing import print_lines
-from xlgen.tables.listing import list_translations
+from xlgen.documents.listing import list_translations
 
 
 def translate(
@@ -31,7 +31,7 @@ def translate(
 ) -> None:
     """Translate words and noun phrases, given as arguments, in a file or on standard input."""
     options.limit_threads(model, method)
-    from xlgen.phrases.translator import load
+    from xlgen.translate.translator import load
 
     translator = load(model, source, target, glossary, domain)
     if not phrases or phrases == ["-"]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from xlgen.corpus.cluster import open_cluster
-from xlgen.corpus.processes import Processes, usable_cores
+from xlgen.parallel.cluster import open_cluster
+from xlgen.parallel.processes import Processes, usable_cores
 
 
 @contextmanager

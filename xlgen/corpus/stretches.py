@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlgen.corpus.shards import Mapped, map_shards
 from xlgen.corpus.text import Stretch, Text
+from xlgen.parallel.shards import Mapped, map_shards
 
 
 class Tally(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.corpus.shards import map_shards
 from xlgen.corpus.text import Text
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, NOUN, NUM, PROPN, PUNCT
+from xlgen.parallel.shards import map_shards
 
 SLOTS = 4  # tags a word may have
 _SHARD_ROWS = 50_000

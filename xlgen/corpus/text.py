@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.corpus.shards import map_shards
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.tagged_text import TaggedWord, read_tagged
 from xlgen.formats.text import read_lines
 from xlgen.languages.tags import tag_named
 from xlgen.languages.tokens import tokenise
+from xlgen.parallel.shards import map_shards
 
 LINE_END = 0
 _TAG_MARK = "\x1f"  # a space to the tokeniser, so never part of a token

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from xlgen.corpus.processes import usable_cores
 from xlgen.corpus.units import BREAK, DROPPED, Units
+from xlgen.parallel.processes import usable_cores
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Observed, Space
 

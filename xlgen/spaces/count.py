@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from xlgen.corpus.shards import map_shards
 from xlgen.corpus.units import BREAK, DROPPED, Units
+from xlgen.parallel.shards import map_shards
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Observed, Space
 from xlgen.spaces.svd import main_axes

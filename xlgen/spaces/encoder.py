@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from xlgen.corpus.processes import usable_cores
-from xlgen.corpus.shards import map_shards
 from xlgen.errors import XlgenError
+from xlgen.parallel.processes import usable_cores
+from xlgen.parallel.shards import map_shards
 from xlgen.spaces.neighbours import unit
 
 _BATCH = 128

@@ -6,10 +6,10 @@ import numpy as np
 
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.links import HAS_ARTICLE, IS_ADJECTIVE, IS_PLURAL, IS_ROOT, LINKS, PREPOSITION
-from xlgen.phrases.edges import MOST_OPTIONS
-from xlgen.phrases.usage import PAIRED_ENTRIES, pack_facts, pair_keys
+from xlgen.model.usage import PAIRED_ENTRIES, pack_facts, pair_keys
 from xlgen.training.bilingual import Linked, linked_edges
 from xlgen.training.candidates import Candidates
+from xlgen.translate.attach import MOST_OPTIONS
 
 _MOST_PROPOSALS, _PROPOSAL_MARGIN = 12, 5.0
 _PRIOR_STRENGTH = 30

@@ -16,8 +16,8 @@ from xlgen.formats.dictionary import read_dictionary_rows
 from xlgen.languages.lexicon import NAME
 from xlgen.languages.links import ROOT
 from xlgen.languages.tags import ADV, NOUN, PLURAL_CELLS, TAGS
-from xlgen.phrases.word_facts import SITUATIONS
-from xlgen.training.cache import Advance
+from xlgen.model.word_facts import SITUATIONS
+from xlgen.parallel.cache import Advance
 from xlgen.training.inventory import Finder, Inventory, Translatable, match_dictionary
 from xlgen.training.resources import Resources
 

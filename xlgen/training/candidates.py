@@ -14,8 +14,8 @@ from xlgen.formats.squeeze import narrow, squeeze
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.speller import Speller
 from xlgen.languages.tags import ADJ
-from xlgen.phrases.features import NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
-from xlgen.phrases.ragged import prune
+from xlgen.model.features import NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF, STORED
+from xlgen.ragged import prune
 from xlgen.spaces.neighbours import unit
 from xlgen.training.bilingual import Linked, by_rows, link_matrix, tally
 from xlgen.training.inventory import Finder, Inventory, is_spellable

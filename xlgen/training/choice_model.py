@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from xlgen.composition.network import Network
-from xlgen.phrases.features import Feature
-from xlgen.phrases.ragged import log_softmax, runs
+from xlgen.model.features import Feature
+from xlgen.ragged import log_softmax, runs
 
 
 @dataclass

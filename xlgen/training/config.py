@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from xlgen.alignment.spaces import NEEDS_COUNTS
 from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
-from xlgen.phrases.features import EVIDENCE
+from xlgen.model.features import EVIDENCE
 from xlgen.training.resources import read_toml
 
 Section = TypeVar("Section")

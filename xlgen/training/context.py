@@ -9,8 +9,8 @@ from xlgen.composition.contextual import ROLES, Batch, descend, pair_inputs, sel
 from xlgen.composition.network import Network
 from xlgen.formats.squeeze import COUNTS
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, PREPOSITION
-from xlgen.phrases.features import COLUMN
-from xlgen.phrases.ragged import prune
+from xlgen.model.features import COLUMN
+from xlgen.ragged import prune
 from xlgen.spaces.neighbours import is_nonzero
 from xlgen.training.bilingual import Linked, linked_edges
 from xlgen.training.candidates import Candidates

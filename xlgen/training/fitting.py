@@ -13,17 +13,17 @@ from xlgen.formats.squeeze import log_counts
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
 from xlgen.languages.tags import ADJ
 from xlgen.languages.tokens import key_of
-from xlgen.phrases.best import BestMethod
-from xlgen.phrases.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, SCORERS, WORD_FEATURES
-from xlgen.phrases.model import Direction
-from xlgen.phrases.options import find_options
-from xlgen.phrases.parser import Forest
-from xlgen.phrases.ragged import log_softmax, prune
-from xlgen.phrases.search import Beam
-from xlgen.phrases.surface import Rendered
+from xlgen.model.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, SCORERS, WORD_FEATURES
+from xlgen.model.phrases import Direction
+from xlgen.ragged import log_softmax, prune
 from xlgen.training import no_references
 from xlgen.training.candidates import Candidates, at
 from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
+from xlgen.translate.best import BestMethod
+from xlgen.translate.candidates import find_options
+from xlgen.translate.parse import Forest
+from xlgen.translate.render import Rendered
+from xlgen.translate.search import Beam
 
 KEPT_CANDIDATES = 14
 _TRAINING_BEAM = Beam(9.0, 36)
@@ -65,7 +65,7 @@ class Fitter:
         is_right = np.zeros(len(nodes), np.bool_)
         for row, (node, slot) in enumerate(zip(nodes.tolist(), slots.tolist(), strict=True)):
             guess, parse = options.guesses.get((node, slot)), forest.parses[node]
-            forms = guess.lexeme.forms if guess else method.renderer.forms(int(options.entries[node, slot]))
+            forms = guess.lexeme.forms if guess else method.engine.renderer.forms(int(options.entries[node, slot]))
             is_whole = forest.sizes[parse] == 1
             spellings = {key_of(form) for form in forms if form}
             spellings |= {
@@ -126,10 +126,10 @@ class Fitter:
             method, forest, expected = self._parse(_TRAINING_BEAM)
             if forest is None:
                 return
-            search = method.search(forest)
+            search = method.engine.search(forest)
             hypotheses = search.run()
             phrases = forest.phrases[hypotheses.parses]
-            is_right = _judge(method.write(search, hypotheses), phrases.tolist(), expected)
+            is_right = _judge(method.engine.write(search, hypotheses), phrases.tolist(), expected)
             hypotheses = hypotheses[kept := np.flatnonzero(np.isin(phrases, phrases[is_right]))]
             if not len(kept):
                 return
@@ -163,15 +163,15 @@ class Fitter:
         method, forest, expected = self._parse()
         if forest is None:
             return []
-        search = method.search(forest)
-        ranking = method.rank(search, top=2)
+        search = method.engine.search(forest)
+        ranking = method.engine.rank(search, top=2)
         # A reference that gives the noun alone is easier to meet than a whole phrase, and would inflate the confidence.
         rows = np.flatnonzero([any(reference.target for reference in expected[phrase]) for phrase in ranking.phrases])
         if not len(rows):
             return []
         return [
             (
-                method.confidence_features(search, ranking)[rows],
+                method.engine.confidence_features(search, ranking)[rows],
                 _judge(ranking.rendered, ranking.phrases, expected)[rows],
             )
         ]

@@ -18,8 +18,8 @@ from xlgen.languages.lexicon import NAME, PLACEHOLDERS, Lexicon
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE, LINKS, PREPOSITION
 from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS, VERB
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED, Attested, WordList, zipf
-from xlgen.phrases.ragged import prune
-from xlgen.phrases.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pack_facts, pair_keys
+from xlgen.model.usage import LINK_CLASSES, LINKS_PER_PAIR, PAIRED_ENTRIES, pack_facts, pair_keys
+from xlgen.ragged import prune
 from xlgen.training.inventory import Finder, Inventory
 from xlgen.training.resources import Resources
 from xlgen.training.spellings import find_senses

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from xlgen.composition.network import Network
-from xlgen.phrases.features import CONFIDENCE_FEATURES, LINK_FEATURES, WORD_FEATURES, Feature
+from xlgen.model.features import CONFIDENCE_FEATURES, LINK_FEATURES, WORD_FEATURES, Feature
 from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
 
 _TRUST_IN_DICTIONARY = 2.5  # with no references to say otherwise, a listed translation beats a look-alike

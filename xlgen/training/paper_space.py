@@ -12,7 +12,7 @@ from xlgen.composition.linear import addition, fit_composition, fit_decompositio
 from xlgen.formats.squeeze import squeeze, squeeze_directions
 from xlgen.formats.strings import StringTable
 from xlgen.languages.tags import ADP, NOUN, TAGS
-from xlgen.phrases.paraphrase.own_space import pack_own_space
+from xlgen.paraphrase.own_space import pack_own_space
 from xlgen.spaces.space import Space
 from xlgen.training.inventory import Inventory
 from xlgen.training.shared_space import check_seeds

@@ -12,13 +12,14 @@ from typing import Any
 
 from xlgen.composition.contextual import ROLES
 from xlgen.corpus.word_links import ROUNDS
-from xlgen.formats.model_folder import check_replaceable, save_model
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.phrases.model import KIND
+from xlgen.model.folder import check_replaceable, save_model
+from xlgen.model.phrases import KIND
+from xlgen.parallel.cache import Place, Stage
+from xlgen.parallel.side_by_side import make_stages
 from xlgen.spaces.cbow import CbowSettings
 from xlgen.training import stages
 from xlgen.training.bilingual import link_parallel_text, read_translatables
-from xlgen.training.cache import Place, Stage
 from xlgen.training.config import Config, read_config
 from xlgen.training.inventory import take_inventories
 from xlgen.training.monolingual import count_corpus
@@ -27,7 +28,6 @@ from xlgen.training.no_corpus import assume_counts, vocabulary_text
 from xlgen.training.paper_space import choose_alignment, paper_arrays
 from xlgen.training.resources import load_resources
 from xlgen.training.shared_space import encode_lemmas
-from xlgen.training.side_by_side import make_stages
 
 AnyPath = str | os.PathLike[str]
 

@@ -11,11 +11,11 @@ from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
 from xlgen.languages.tokens import key_of
+from xlgen.parallel.cache import Advance
 from xlgen.spaces.encoder import encode_words
 from xlgen.spaces.neighbours import is_nonzero, unit
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import by_rows
-from xlgen.training.cache import Advance
 from xlgen.training.inventory import Finder, Inventory
 
 FEWEST_SEEDS = 20

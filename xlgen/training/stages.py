@@ -21,14 +21,14 @@ from xlgen.formats.references import Reference, read_references, reverse_referen
 from xlgen.formats.strings import StringMap
 from xlgen.formats.vectors import read_vectors
 from xlgen.languages.speller import Speller
-from xlgen.phrases.features import FEATURE_NAMES
-from xlgen.phrases.model import VECTOR_SCALE
+from xlgen.model.features import FEATURE_NAMES
+from xlgen.model.phrases import VECTOR_SCALE
+from xlgen.parallel.cache import Advance
 from xlgen.spaces.cbow import CbowSettings, train_cbow
 from xlgen.spaces.count import train_count
 from xlgen.spaces.space import Space
 from xlgen.training.attachment_tables import phrase_link_arrays, proposal_arrays
 from xlgen.training.bilingual import Linked, describe_links, dictionary_matrix, link_matrix
-from xlgen.training.cache import Advance
 from xlgen.training.candidates import Candidates, Likeness, find_likeness, measure_hubness, pool_candidates
 from xlgen.training.config import Config
 from xlgen.training.context import train_context

@@ -11,18 +11,18 @@ from xlgen.alignment.maps import normalise
 from xlgen.alignment.self_learning import mutual_neighbours, self_learn
 from xlgen.errors import XlgenError
 from xlgen.formats.dictionary import read_dictionary
-from xlgen.formats.model_folder import check_replaceable, save_model
 from xlgen.formats.phrase_lists import read_phrases
 from xlgen.formats.streams import AnyPath, check_output, name_of
 from xlgen.formats.strings import StringTable
 from xlgen.formats.vectors import Vectors, read_vectors, write_vectors
-from xlgen.phrases.word_ranking import find_candidates, fit_weights, prior_weights
-from xlgen.phrases.word_translator import KIND
+from xlgen.model.folder import check_replaceable, save_model
 from xlgen.spaces.neighbours import unit
 from xlgen.training import word_seeds
 from xlgen.training.word_report import MIN_CALIBRATION_WORDS, AlignmentReport
 from xlgen.training.word_seeds import MIN_SEEDS, Seeds, Vocabulary
 from xlgen.training.word_spaces import COMMON_WORDS, MapName, Maps, Sides, SpacePair
+from xlgen.translate.word_ranking import find_candidates, fit_weights, prior_weights
+from xlgen.translate.word_translator import KIND
 
 _PAIRS_PER_DIMENSION = 4
 _SAMPLE_WORDS = 200

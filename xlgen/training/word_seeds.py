@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlgen.errors import XlgenError
-from xlgen.phrases.word_translator import word_key
+from xlgen.translate.word_translator import word_key
 
 MIN_SEEDS = 20
 _MAX_IDENTICAL = 5000

@@ -6,9 +6,9 @@ import numpy as np
 
 from xlgen.alignment.csls import quick_hubness
 from xlgen.alignment.maps import orthogonal_maps, translation_matrix
-from xlgen.phrases.word_ranking import Side, find_candidates
 from xlgen.spaces.neighbours import unit
 from xlgen.training.word_seeds import Vocabulary
+from xlgen.translate.word_ranking import Side, find_candidates
 
 MapName = Literal["orthogonal", "matrix"]
 Maps = tuple[np.ndarray, np.ndarray]

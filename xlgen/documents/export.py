@@ -1,0 +1,187 @@
+"""Translating a list of phrases into a phrase table or a glossary."""
+
+import logging
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from unicodedata import normalize
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from xlgen.documents.interfaces import Translator
+from xlgen.documents.listing import RENDERERS, json_line
+from xlgen.documents.parts import Part, Parts
+from xlgen.documents.phrase_table import scorer_of
+from xlgen.documents.spreading import phrase_shards, spread
+from xlgen.documents.table_formats import TableFormat, choose_format
+from xlgen.errors import XlgenError
+from xlgen.formats import glossaries
+from xlgen.formats.glossaries import Term, printable
+from xlgen.formats.phrase_lists import read_phrases
+from xlgen.formats.streams import AnyPath, check_output, create_bytes, is_stream
+from xlgen.translate.results import Method, Result
+from xlgen.translate.translator import Translator as PhraseTranslator
+
+DEEPL_THRESHOLD = 0.5
+
+_Fields = tuple[str, int | None, str]  # of a `Term`, which takes ten times as long to send to a worker
+
+logger = logging.getLogger("xlgen")
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    """How many phrases were `translated`, and how many were not, by status. A repeated phrase counts once."""
+
+    format: TableFormat
+    threshold: float
+    translated: int
+    untranslated: dict[str, int]
+
+    def __str__(self) -> str:
+        summary = f"Exported {self.translated:,} translated phrase(s) as {self.format}."
+        reasons = {"below-threshold": f"with a confidence under {self.threshold:g}"}
+        rest = ", ".join(f"{count:,} {reasons.get(status, status)}" for status, count in self.untranslated.items())
+        return f"{summary} {'Not translated' if self.format == 'jsonl' else 'Left out'}: {rest}." if rest else summary
+
+
+def export(
+    translator: Translator,
+    phrases: AnyPath | Iterable[str | Term],
+    output: AnyPath,
+    format: TableFormat | None = None,
+    *,
+    top: int = 1,
+    threshold: float | None = None,
+    method: Method = "best",
+    explain: bool = False,
+    executor: Executor | None = None,
+) -> ExportReport:
+    """Translate `phrases`, or those of a file, and write them to `output`, whose suffix gives the default format.
+
+    The threshold is 0 unless given, or 0.5 for `deepl`. Work is kept beside the output until it is whole, so the same
+    call after an interruption goes on where it stopped. It is done on `executor`; without one, a long list gets a
+    local process for each core.
+    """
+    format = choose_format(output, format)
+    if threshold is None:
+        threshold = DEEPL_THRESHOLD if format == "deepl" else 0.0
+    if isinstance(phrases, str | os.PathLike):
+        check_output(output, [phrases])
+        phrases = read_phrases(phrases, language=translator.source)
+    check_output(output)
+    terms = _clean_terms(phrases, keep_repeats=format == "jsonl")
+    first = next(terms, None)
+    if first is None:
+        raise XlgenError(f"There is no phrase to export, so {output} was not written. Check the input.")
+    job = _Job(translator, format, top, threshold, method, explain)
+    with ExitStack() as stack:
+        beside = Path(stack.enter_context(tempfile.TemporaryDirectory()), "table") if is_stream(output) else output
+        parts = Parts(Path(beside).with_name(f".{Path(beside).name}.parts"))
+        _translate_parts(job, chain([first], terms), parts, executor)
+        report = ExportReport(format, threshold, parts.counts.pop("ok", 0), dict(sorted(parts.counts.items())))
+        if not report.translated and format != "jsonl":
+            parts.remove()
+            raise XlgenError(f"{report} {output} was not written. Check --from and --threshold.")
+        with create_bytes(output) as stream:
+            stream.write(job.start(first).encode())
+            parts.copy_to(stream, merge=format == "moses")
+            stream.write(glossaries.TBX_END.encode() if format == "tbx" else b"")
+        parts.remove()
+    if format == "deepl" and not is_stream(output) and Path(output).stat().st_size > glossaries.DEEPL_MAX_FILE_BYTES:
+        logger.warning(f"{output} is larger than the 10 MiB that DeepL accepts. Split it, or raise --threshold.")
+    logger.info(report)
+    return report
+
+
+def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[Term]:
+    seen: set[str] = set()
+    for phrase in phrases:
+        term = Term(phrase) if isinstance(phrase, str) else phrase
+        text = normalize("NFC", printable(term.text))
+        if text and text not in seen:
+            if not keep_repeats:
+                seen.add(text)
+            yield term if text == term.text and not term.example else Term(text, term.count, printable(term.example))
+
+
+def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts, executor: Executor | None) -> None:
+    settings = job.describe()
+
+    def unfinished() -> Iterator[list[_Fields]]:
+        for shard in phrase_shards((term.text, term.count, term.example) for term in terms):
+            if parts.expect("\n".join([settings, *["{}\t{}\t{}".format(*fields) for fields in shard]])):
+                yield shard
+
+    with (
+        tqdm(desc="Translating", unit=" phrases", disable=None, delay=1) as progress,
+        closing(spread(job.make_part, unfinished(), job.translator, executor)) as made,
+    ):
+        for body, counts in made:
+            parts.save(body, counts)
+            progress.update(counts.total())
+    if parts.reused:
+        logger.info(f"Resumed an earlier export, and reused {parts.reused:,} finished part(s).")
+
+
+@dataclass
+class _Job:
+    translator: Translator
+    format: TableFormat
+    top: int
+    threshold: float
+    method: Method
+    explain: bool
+
+    def describe(self) -> str:
+        options = self.format, self.top, self.threshold, self.method, self.explain
+        return f"{version('xlgen')} {self.translator.signature} {options}"
+
+    def start(self, first: Term) -> str:
+        if self.format == "csv":
+            return glossaries.csv_start(with_counts=first.count is not None)
+        return glossaries.tbx_start(self.translator.source) if self.format == "tbx" else ""
+
+    def make_part(self, shard: list[_Fields]) -> Part:
+        # Threads change how a matrix product rounds, and every machine is to write the same bytes.
+        with threadpool_limits(1 if isinstance(self.translator, PhraseTranslator) else None, "blas"):
+            lines, counts = self._lines([Term(*fields) for fields in shard])
+        return b"".join(lines), counts
+
+    def _lines(self, terms: list[Term]) -> tuple[list[bytes], Counter[str]]:
+        texts = [term.text for term in terms]
+        results = list(
+            self.translator.translate_many(
+                texts, top=self.top, threshold=self.threshold, method=self.method, explain=self.explain
+            )
+        )
+        if self.format == "moses":
+            scored = scorer_of(self.translator, self.method).lines(results)
+            return sorted(map(str.encode, scored)), Counter(result.status for result in results)
+        lines: list[bytes] = []
+        counts: Counter[str] = Counter()
+        for term, result in zip(terms, results, strict=True):
+            lines.append(self._entry(term, result).encode())
+            counts["too long for DeepL" if result.translations and not lines[-1] else result.status] += 1
+        return lines, counts
+
+    def _entry(self, term: Term, result: Result) -> str:
+        if self.format == "jsonl":
+            if term.count is None:
+                return RENDERERS["jsonl"](result)
+            return json_line(result.to_dict() | {"count": term.count, "example": term.example})
+        choices = [(printable(translation.text), translation.confidence) for translation in result.translations]
+        if not choices:
+            return ""
+        if self.format == "tbx":
+            return glossaries.tbx_entry(term, choices, (self.translator.source, self.translator.target))
+        writers = {"csv": glossaries.csv_rows, "tsv": glossaries.tsv_rows, "deepl": glossaries.deepl_row}
+        return writers[self.format](term, choices)

@@ -1,0 +1,148 @@
+"""The noun phrases of one block of text, found with a model's lexicon."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.corpus.text import LINE_END, Line, Text, number_tokens
+from xlgen.documents.words import Words
+from xlgen.formats.documents import GAP
+from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS
+
+MAX_WORDS = 5
+_SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
+_GOOD_EXAMPLE_LENGTHS = range(40, 200)
+
+# Bits of `Found.signs`. At least once, the phrase: is no part of a longer compound; follows a determiner or an
+# adjective; stands in a sentence that makes a good example.
+ALONE, INTRODUCED, WELL_SHOWN = 1, 2, 4
+
+# Lower-case words between spaces, and a letter for each: Noun, Proper name, Adjective, the genitive Link, or its
+# Determiner.
+Phrase = tuple[str, str]
+
+
+@dataclass(slots=True)
+class Found:
+    """`fresh` counts only the sentences that are not repeats, as a heading in a table of contents is; `capitalised`
+    counts the occurrences whose last word has a capital."""
+
+    count: int = 0
+    fresh: int = 0
+    capitalised: int = 0
+    signs: int = 0
+    example: str = ""
+
+    def add(self, count: int, fresh: int, capitalised: int, signs: int, example: str) -> None:
+        if not self.count or signs & ~self.signs & WELL_SHOWN:
+            self.example = example
+        self.count += count
+        self.fresh += fresh
+        self.capitalised += capitalised
+        self.signs |= signs
+
+    def facts(self) -> tuple[int, int, int, int, str]:
+        """The arguments of `add`."""
+        return self.count, self.fresh, self.capitalised, self.signs, self.example
+
+
+class Findings(NamedTuple):
+    """Each noun phrase, nested ones too; how often each spelling of a word is used; and the size of the text."""
+
+    phrases: dict[Phrase, Found]
+    spellings: Counter[str]
+    tokens: int
+
+
+def find_noun_phrases(paragraphs: Sequence[Line], language: Words) -> Findings:
+    from xlgen.corpus.tagger import tag_text  # Numba is slow to import, and only workers may need it.
+
+    lines = [line for each in paragraphs for line in (_SENTENCE_END.split(each) if isinstance(each, str) else [each])]
+    text = number_tokens([lines])
+    lexemes = [lexeme for word in dict.fromkeys(text.words) for lexeme in language.lexemes(word)]
+    tags = tag_text(text, language.grammar, lexemes, language.analogy)
+    letters = _letters(text, tags, language)
+    words = np.array(text.words, object)[text.ids].tolist()
+    line_numbers = np.cumsum(text.ids == LINE_END, dtype=np.int32).data
+    has_capital = np.not_equal(np.array(text.spellings, object), np.array(text.words, object))[text.ids].data
+    is_introduced = np.isin(np.roll(tags, 1), (DET, ADJ)).data
+    sentences = [line if isinstance(line, str) else " ".join([word.word for word in line]) for line in lines]
+    line_signs = [WELL_SHOWN * _is_good_example(sentence) for sentence in sentences]
+    first_lines = {sentence: number for number, sentence in reversed(list(enumerate(sentences)))}
+    core = "A*[NP]+A*" if language.adjectives_follow else "A*[NP]+"
+    pattern, compounds_precede = re.compile(f"{core}(?:LD?{core})?"), language.grammar.compounds_precede
+    phrases: dict[Phrase, Found] = {}
+    for match in pattern.finditer(letters):
+        start, end = match.span()
+        if end - start > 3 * MAX_WORDS:
+            continue
+        number = line_numbers[start]
+        sentence, signs = sentences[number], line_signs[number]
+        is_fresh = first_lines[sentence] == number
+        # Right after a noun, an adjective belongs to that noun: system wide upgrade.
+        is_cut_off = letters[start - 1] in "NP"
+        for first, last, own_letters, own_signs in _nested_spans(match[0], pattern, compounds_precede):
+            phrase = " ".join(words[start + first : start + last]), own_letters
+            own_signs = own_signs & ~ALONE if is_cut_off and not first else own_signs
+            own_signs |= signs | INTRODUCED * is_introduced[start + first]
+            if found := phrases.get(phrase):
+                found.add(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
+            else:
+                phrases[phrase] = Found(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
+    spellings: Counter[str] = Counter()
+    for spelling, count in zip(text.spellings, text.counts.tolist(), strict=True):
+        spellings[spelling] += count
+    return Findings(phrases, spellings, len(text.ids) - len(lines))
+
+
+def find_heads(letters: str, compounds_precede: bool) -> list[int]:
+    """The position of the phrase's head noun, and of the one after its link, if it has a link."""
+    nouns = [index for index, letter in enumerate(letters) if letter in "NP"]
+    link = letters.find("L")
+    sides = [index for index in nouns if index < link], [index for index in nouns if index > link]
+    return [side[-1 if compounds_precede else 0] for side in sides if side]
+
+
+def _is_good_example(sentence: str) -> bool:
+    return len(sentence) in _GOOD_EXAMPLE_LENGTHS and sentence[-1] == "." and GAP not in sentence
+
+
+def _letters(text: Text, tags: np.ndarray, language: Words) -> str:
+    """A letter for each token, as in `Phrase`, and a space for one that no noun phrase holds."""
+    grammar = language.grammar
+    table = np.full((len(text.words), len(TAGS)), ord(" "), np.uint8)
+    is_word = np.array([len(word) > 1 and word[0].isalpha() for word in text.words])
+    table[np.ix_(is_word, np.array([NOUN, PROPN, ADJ, PART]))] = list(b"NPAA")
+    for row, word in enumerate(text.words):
+        marker = grammar.markers.get(word)
+        if marker and marker.preposition in ("", grammar.genitive):
+            table[row] = ord(" ")
+            table[row, [ADP, DET]] = ord("L" if marker.preposition else "D")
+    return table[text.ids, tags].tobytes().decode()
+
+
+@cache
+def _nested_spans(letters: str, pattern: re.Pattern[str], compounds_precede: bool) -> list[tuple[int, int, str, int]]:
+    """The start, end, letters and signs of the noun phrases within one. Around a link, each side must keep its head."""
+    link, heads = letters.find("L"), find_heads(letters, compounds_precede)
+    return [
+        (start, end, letters[start:end], ALONE * _stands_alone(letters, start, end))
+        for start in range(len(letters))
+        for end in range(start + 1, min(start + MAX_WORDS, len(letters)) + 1)
+        if pattern.fullmatch(letters, start, end)
+        and "N" in letters[start:end]
+        and (not start < link < end or all(start <= head < end for head in heads))
+        # An adjective belongs to the head, and not to the noun that happens to stand beside it.
+        and ("A" not in letters[start:end] or any(start <= head < end for head in heads))
+    ]
+
+
+def _stands_alone(letters: str, start: int, end: int) -> bool:
+    is_in_compound = bool({*letters[start - 1 : start], *letters[end : end + 1]} & {"N", "P"})
+    # After a link, a last adjective may belong to the head before it: supporti di archiviazione removibili.
+    return not is_in_compound and not ("L" in letters[:start] and letters[end - 1] == "A")

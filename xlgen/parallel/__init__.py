@@ -1,0 +1,1 @@
+"""Processes, shards, clusters and cached stages."""

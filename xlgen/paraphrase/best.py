@@ -1,0 +1,129 @@
+"""The default paraphraser: rank lemmas for each slot on all the evidence, combine them, and inflect."""
+
+import json
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from xlgen.languages.links import PREPOSITION, ROOT
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.paraphrase.evidence import ADJECTIVE_LINKS, Evidence, Slot
+from xlgen.paraphrase.relatives import share_stem
+from xlgen.paraphrase.results import Paraphrase, Structure
+from xlgen.paraphrase.source import Source, SourceReader, Term
+from xlgen.translate.render import Renderer
+from xlgen.translate.shapes import Node, Shape
+from xlgen.translate.words import Refusal
+
+Weights = Mapping[str, Mapping[str, float]]
+WEIGHTS = Path(__file__).with_name("weights.json")
+_PAIRED_WORDS = 40
+_OBJECTS = 8
+
+
+class BestParaphraser:
+    least_confidence = 0.1
+
+    def __init__(self, evidence: Evidence, reader: SourceReader, weights: Weights | None = None) -> None:
+        self.evidence, self._reader = evidence, reader
+        self._weights = json.loads(WEIGHTS.read_bytes()) if weights is None else weights
+        self._renderer = Renderer(evidence.language)
+
+    def paraphrase(self, source: Source, structure: Structure, top: int) -> list[Paraphrase]:
+        if source.adjective and structure == "NPN":
+            found = self._prepositional(source, source.adjective, top)
+        else:
+            found = self._nouns(source, source.adjective, top) if source.adjective else self._phrases(source, top)
+        distinct: dict[str, Paraphrase] = {}
+        for paraphrase in found:
+            distinct.setdefault(paraphrase.text, paraphrase)
+        return list(distinct.values())[:top]
+
+    def ranked(self, name: str, slot: Slot) -> tuple[np.ndarray, np.ndarray]:
+        """The slot's entries and their chances, best first. What the chances leave of 1 is that none is right."""
+        weights = self._weights[name]
+        scores = np.full(len(slot.entries), weights["bias"])
+        for feature, values in slot.features.items():
+            scores += weights.get(feature, 0) * values
+        order = np.argsort(-scores)
+        odds = np.exp(scores[order].clip(-60, 60))
+        return slot.entries[order], odds / (1 + odds.sum())
+
+    def pairs(self, source: Source) -> Slot:
+        """The likeliest adjectives with the likeliest heads, but for the likes of `religious religion`."""
+        evidence, shortlists = self.evidence, []
+        for name, slot in (("adjective", evidence.adjective(source)), ("head", evidence.head(source))):
+            entries, chances = (column[:_PAIRED_WORDS].tolist() for column in self.ranked(name, slot))
+            shortlists.append(list(zip(entries, map(evidence.lemma, entries), chances, strict=True)))
+        kept = [(a, n) for a, n in product(*shortlists) if not share_stem(a[1], n[1])]
+        pairs = np.array([(a[0], n[0]) for a, n in kept], np.intp).reshape(-1, 2)
+        logs = np.log([(a[2], n[2]) for a, n in kept]).reshape(-1, 2)
+        return Slot(
+            pairs, evidence.pair(source, *pairs.T) | {"adjective chance": logs[:, 0], "head chance": logs[:, 1]}
+        )
+
+    def modifiers(self, source: Source, adjective: Term) -> list[tuple[float, int, int]]:
+        """The chance, the preposition and the object of each likely prepositional phrase, best first."""
+        derivation, found = self._reader.derive(adjective.form), []
+        objects, chances = self.ranked("object", self.evidence.object(source, adjective, derivation))
+        for object, chance in zip(objects[:_OBJECTS].tolist(), chances.tolist(), strict=False):
+            numbers, shares = self.ranked(
+                "preposition", self.evidence.preposition(source.noun.entry, object, derivation)
+            )
+            found += [(chance * share, n, object) for n, share in zip(numbers.tolist(), shares.tolist(), strict=True)]
+        return sorted(found, reverse=True)
+
+    def _nouns(self, source: Source, adjective: Term, top: int) -> list[Paraphrase]:
+        self._check_known(source.noun)
+        entries, chances = self.ranked("noun", self.evidence.noun(source, adjective))
+        return [
+            self._write(source, "N", (entries[at],), chances[at], chances.sum())
+            for at in range(len(entries))[: 2 * top]
+        ]
+
+    def _phrases(self, source: Source, top: int) -> list[Paraphrase]:
+        self._check_known(source.noun)
+        pairs, chances = self.ranked("pair", self.pairs(source))
+        return [
+            self._write(source, "AN", (head, adjective), chance, chances.sum(), ADJECTIVE_LINKS)
+            for (adjective, head), chance in zip(pairs[: 2 * top].tolist(), chances, strict=False)
+        ]
+
+    def _prepositional(self, source: Source, adjective: Term, top: int) -> list[Paraphrase]:
+        modifiers, found = self.modifiers(source, adjective), []
+        total = sum(chance for chance, *_ in modifiers)
+        for chance, number, object in modifiers[: 2 * top]:
+            links = np.flatnonzero(number == PREPOSITION)
+            found.append(self._write(source, "NPN", (source.noun.entry, object), chance, total, links))
+        return found
+
+    def _write(
+        self,
+        source: Source,
+        structure: Structure,
+        entries: tuple[int, ...],
+        chance: float,
+        total: float,
+        options: np.ndarray | None = None,
+    ) -> Paraphrase:
+        """`entries` are a head and any modifier, which takes its usual one of the links in `options`."""
+        nodes, links = [Node(0)], [ROOT + source.is_plural]
+        if options is not None:
+            nodes.append(Node(1, pos=ADJ if structure == "AN" else NOUN, parent=0))
+            links.append(self.evidence.usual_link(entries[0], entries[1], options))
+        forms = [self._renderer.forms(entry) for entry in entries]
+        text, adjective, noun, *_ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
+        found = Paraphrase(
+            text, adjective, noun, round(float(chance), 4), float(chance / total), (), structure=structure
+        )
+        if structure == "NPN":
+            found.preposition = self.evidence.language.grammar.prepositions[PREPOSITION[links[1]]]
+            found.object = max((form for form in forms[1] if text.endswith(form)), key=len)
+        return found
+
+    def _check_known(self, term: Term) -> None:
+        has_vector = self.evidence.language.vectors(np.array([term.entry])).any()
+        if not has_vector and not self.evidence.relatives.by_translation(term.entry).values.any():
+            raise Refusal("unknown-word", f"{term.form!r} is too rare for the model to know what it means")

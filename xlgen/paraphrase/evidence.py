@@ -1,0 +1,219 @@
+"""What speaks for each word that could fill a slot of a paraphrase. `weights.json` weighs these features by name."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.composition.contextual import role
+from xlgen.formats.squeeze import log_counts
+from xlgen.languages.affixes import Derivation
+from xlgen.languages.lexicon import IS_TERM, PLACEHOLDERS
+from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, PREPOSITION
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.model.phrases import VECTOR_SCALE, Direction
+from xlgen.paraphrase.relatives import Relatives
+from xlgen.paraphrase.source import Source, Term
+
+Features = dict[str, np.ndarray | float]
+ADJECTIVE_LINKS = np.array([ADJECTIVE_BEFORE, ADJECTIVE_AFTER])
+_COSINE_SCALE = 10  # so that all features have a like spread
+_BLOCK_ROWS = 512
+
+
+class Slot(NamedTuple):
+    """Rival `entries`, and features that have a value for each of them or one for all."""
+
+    entries: np.ndarray
+    features: Features
+
+
+class _Pool(NamedTuple):
+    entries: np.ndarray
+    vectors: np.ndarray  # in int8, as stored
+    log_counts: np.ndarray
+
+    def dot(self, vector: np.ndarray) -> np.ndarray:
+        """By blocks that fit the cache, since finding memory for all rows as floats would slow a cold start."""
+        scaled = vector * np.float32(1 / VECTOR_SCALE)
+        starts = range(0, max(len(self.vectors), 1), _BLOCK_ROWS)
+        return np.concatenate([self.vectors[at : at + _BLOCK_ROWS].astype(np.float32) @ scaled for at in starts])
+
+
+class Evidence:
+    def __init__(self, direction: Direction) -> None:
+        self.language, self.relatives = direction.source, Relatives(direction)
+        self._selection, self._usage = direction.composition.selection, direction.source.usage
+        self._stored_vectors = direction.arrays[f"{direction.source.code}.vectors"]
+        self._pool = cache(self._find_pool)
+
+    def noun(self, source: Source, adjective: Term) -> Slot:
+        """AN to N: a noun that is close to both words."""
+        pool, noun = self._pool(NOUN), source.noun
+        to_adjective, to_noun = (pool.dot(self._vector(term.entry)) for term in (adjective, noun))
+        words = (adjective.form, noun.form) if adjective.position < noun.position else (noun.form, adjective.form)
+        term = self.relatives.entries(" ".join(words))[:1]
+        features: Features = {
+            "adjective cosine": _COSINE_SCALE * to_adjective,
+            "noun cosine": _COSINE_SCALE * to_noun,
+            "lesser cosine": _COSINE_SCALE * np.minimum(to_adjective, to_noun),
+            "selection": pool.dot(self._selects(adjective.entry, of_modifier=False)),
+            "pair count": np.log1p(self._pair_counts(pool.entries, np.array([adjective.entry]))),
+            "term translations": sum(
+                self.relatives.by_translation(entry).over(pool.entries).max(axis=0) for entry in term
+            ),
+            **self._frequency(pool),
+            **self._kinship("adjective", adjective.form, adjective.entry, pool),
+            **self._kinship("noun", self.lemma(noun.entry), noun.entry, pool),
+        }
+        return _without(Slot(pool.entries, features), noun.entry)
+
+    def head(self, source: Source) -> Slot:
+        """N to AN: a like noun that is general enough to need an adjective."""
+        pool, noun = self._pool(NOUN), source.noun
+        rates = self._usage.rate(pool.entries[:, None], ADJECTIVE_LINKS, as_head=True).sum(axis=1)
+        features = self._part_of(source, pool, 1) | {
+            "takes adjectives": np.log(rates),
+            "compound": self.relatives.ending_of(self.lemma(noun.entry)).over(pool.entries)[0],
+        }
+        return _without(Slot(pool.entries, features), noun.entry)
+
+    def adjective(self, source: Source) -> Slot:
+        """N to AN: an adjective that is like the noun, or typical of it."""
+        pool, noun = self._pool(ADJ), source.noun
+        rates = self._usage.rate(pool.entries[:, None], ADJECTIVE_LINKS, as_head=False).sum(axis=1)
+        features = self._part_of(source, pool, 0) | {
+            "modifies nouns": np.log(rates),
+            "selection": pool.dot(self._selects(noun.entry, of_modifier=True)),
+            "pair count": np.log1p(self._pair_counts(np.array([noun.entry]), pool.entries)),
+        }
+        return Slot(pool.entries, features)
+
+    def pair(self, source: Source, adjectives: np.ndarray, heads: np.ndarray) -> Features:
+        """N to AN: whether the words go together, and add up to the noun. Shapes: (n,) twice."""
+        # A few distinct words make all the pairs, so products are taken between those.
+        (modifiers, rows), (nouns, columns) = (self._distinct_vectors(entries) for entries in (adjectives, heads))
+        mutual, counts = (modifiers @ nouns.T)[rows, columns], self._pair_counts(heads, adjectives)
+        lengths = np.sqrt((modifiers**2).sum(axis=1)[rows] + 2 * mutual + (nouns**2).sum(axis=1)[columns])
+        vector = self._vector(source.noun.entry)
+        terms = self.relatives.synonymous_terms(source.noun.entry)
+        return {
+            "sum cosine": _COSINE_SCALE * ((modifiers @ vector)[rows] + (nouns @ vector)[columns]) / lengths,
+            "mutual cosine": _COSINE_SCALE * mutual,
+            "selection": (modifiers @ self._selection(nouns, int(role(False, True))).T)[rows, columns],
+            "pair count": np.log1p(counts),
+            "is seen": counts > 0,
+            "adjective count": log_counts(self.language.lexicon.counts[adjectives]),
+            "head count": log_counts(self.language.lexicon.counts[heads]),
+            "term translations": np.array([terms.get(pair, 0) for pair in zip(adjectives, heads, strict=True)]),
+        }
+
+    def object(self, source: Source, adjective: Term, derivation: Derivation) -> Slot:
+        """AN to N P N: the noun behind the adjective. Features of the adjective alone tell whether there is one."""
+        pool, lexicon = self._pool(NOUN), self.language.lexicon
+        stems = self.relatives.entries(derivation.stem) if derivation.stem != adjective.form else []
+        base = stems[0] if stems and derivation.preposition else adjective.entry
+        to_adjective, to_base, to_noun = (pool.dot(self._vector(e)) for e in (adjective.entry, base, source.noun.entry))
+        rate = self._usage.rate(np.array([adjective.entry]), ADJECTIVE_LINKS, as_head=False).sum()
+        features: Features = {
+            "adjective cosine": _COSINE_SCALE * to_adjective,
+            "base cosine": _COSINE_SCALE * to_base,
+            "noun cosine": _COSINE_SCALE * to_noun,
+            "is stem": np.isin(pool.entries, stems),
+            "has affix": bool(derivation.preposition),
+            "adjective count": float(log_counts(lexicon.counts[adjective.entry])),
+            "adjective is graded": (adjective.entry, "more") in lexicon.graded,
+            "modifies nouns": float(np.log(rate)),
+            **self._frequency(pool),
+            **self._kinship("base", derivation.stem, base, pool),
+        }
+        return _without(Slot(pool.entries, features), source.noun.entry)
+
+    def preposition(self, head: int, object: int, derivation: Derivation) -> Slot:
+        """AN to N P N: the grammar's prepositions, by number."""
+        grammar = self.language.grammar
+        names, links = np.array(grammar.prepositions), np.flatnonzero(PREPOSITION >= 0)
+
+        def total(values: np.ndarray) -> np.ndarray:
+            return np.bincount(PREPOSITION[links], values)[: len(names)]
+
+        return Slot(
+            np.arange(len(names)),
+            {
+                "count": np.log1p(total(self._usage.link_counts[links])),
+                "object rate": np.log(total(self._usage.rate(np.array([object]), links, as_head=False))),
+                "head rate": np.log(total(self._usage.rate(np.array([head]), links, as_head=True))),
+                "pair count": np.log1p(total(self._link_counts(head, object, links))),
+                "affix": names == derivation.preposition,
+                "hint": names == derivation.hint,
+                "is genitive": names == grammar.genitive,
+            },
+        )
+
+    def usual_link(self, head: int, modifier: int, links: np.ndarray) -> int:
+        """Which of `links` the modifier takes most readily: an adjective's side, or a noun's article and number."""
+        rates = self._usage.rate(np.array([modifier]), links, as_head=False)
+        return int(links[(self._link_counts(head, modifier, links) + rates / rates.sum()).argmax()])
+
+    def _part_of(self, source: Source, pool: _Pool, leaf: int) -> Features:
+        entry = source.noun.entry
+        cosines, in_terms = pool.dot(self._vector(entry)), np.zeros(len(self.language.lexicon), np.float32)
+        for pair, strength in self.relatives.synonymous_terms(entry).items():
+            in_terms[pair[leaf]] = max(in_terms[pair[leaf]], strength)
+        return {
+            "cosine": _COSINE_SCALE * cosines,
+            "squared cosine": _COSINE_SCALE * cosines.clip(0) ** 2,
+            "rarer by": (log_counts(self.language.lexicon.counts[entry]) - pool.log_counts).clip(0),
+            "term translations": in_terms[pool.entries],
+            **self._frequency(pool),
+            **self._kinship("noun", self.lemma(entry), entry, pool),
+        }
+
+    def _kinship(self, name: str, word: str, entry: int, pool: _Pool) -> Features:
+        rows = [
+            *self.relatives.by_stem(word).over(pool.entries),
+            *self.relatives.by_translation(entry).over(pool.entries),
+        ]
+        kinds = ("stem", "contains it", "starts it", "linked translations", "listed translations")
+        return {f"{name} {kind}": row for kind, row in zip(kinds, rows, strict=True)}
+
+    def _frequency(self, pool: _Pool) -> Features:
+        return {"count": pool.log_counts, "squared count": (pool.log_counts - pool.log_counts.mean()) ** 2 / 4}
+
+    def _pair_counts(self, heads: np.ndarray, adjectives: np.ndarray) -> np.ndarray:
+        seen = self._usage.seen(heads, adjectives)
+        return (np.isin(seen.classes, self._usage.classes[ADJECTIVE_LINKS]) * seen.counts).sum(axis=0)
+
+    def _link_counts(self, head: int, modifier: int, links: np.ndarray) -> np.ndarray:
+        """Rare links share a class, whose count they divide by their frequency."""
+        classes, totals = self._usage.classes, self._usage.link_counts + 1
+        counts = self._usage.seen(np.array([head]), np.array([modifier])).with_class(slice(None), classes[links])
+        return counts * totals[links] / np.bincount(classes, totals)[classes[links]]
+
+    def _selects(self, entry: int, of_modifier: bool) -> np.ndarray:
+        """The direction of the adjectives (or the nouns) that go with an entry."""
+        return self._selection(self._vector(entry)[None], int(role(False, of_modifier)))[0]
+
+    def _vector(self, entry: int) -> np.ndarray:
+        return self.language.vectors(np.array([entry]))[0]
+
+    def _distinct_vectors(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The vectors of the distinct entries, and the row of each entry among them."""
+        distinct, rows = np.unique(entries, return_inverse=True)
+        return self.language.vectors(distinct), rows
+
+    def lemma(self, entry: int) -> str:
+        return next(filter(None, self.language.lexicon.forms(entry))).lower()
+
+    def _find_pool(self, pos: int) -> _Pool:
+        """The single words that have a vector."""
+        lexicon, entries = self.language.lexicon, np.arange(len(PLACEHOLDERS), len(self._stored_vectors) - 1)
+        entries = entries[(lexicon.pos[entries] == pos) & (lexicon.traits[entries] & IS_TERM == 0)]
+        entries = entries[self.language.has_vector(entries)]
+        return _Pool(entries, self._stored_vectors.take(entries, axis=0), log_counts(lexicon.counts[entries]))
+
+
+def _without(slot: Slot, entry: int) -> Slot:
+    kept = slot.entries != entry
+    features = {name: value[kept] if isinstance(value, np.ndarray) else value for name, value in slot.features.items()}
+    return Slot(slot.entries[kept], features)

@@ -1,0 +1,127 @@
+"""The public paraphraser."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, get_args
+
+import numpy as np
+
+from xlgen.errors import XlgenError
+from xlgen.formats.streams import AnyPath
+from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED, KIND, Direction
+from xlgen.paraphrase.best import BestParaphraser, Weights
+from xlgen.paraphrase.evidence import Evidence
+from xlgen.paraphrase.results import Into, Method, Paraphrase, Structure
+from xlgen.paraphrase.source import Source, SourceReader
+from xlgen.translate.results import Result
+from xlgen.translate.words import Refusal
+
+if TYPE_CHECKING:  # The default method starts sooner without these.
+    from xlgen.paraphrase.paper import PaperParaphraser
+    from xlgen.paraphrase.space import PhraseSpace
+
+MAX_TOP = 100
+
+
+def load_paraphraser(model: AnyPath | None = None, language: str | None = None) -> "Paraphraser":
+    """Open the bundled model, or the one in the folder `model`, for `language` or else its first language."""
+    folder = ModelFolder(BUNDLED if model is None else model, KIND)
+    return Paraphraser(folder, folder.manifest, language)
+
+
+class Paraphraser:
+    """Rewords nouns and adjective-noun phrases."""
+
+    def __init__(
+        self,
+        arrays: Mapping[str, np.ndarray],
+        manifest: Mapping[str, Any],
+        language: str | None = None,
+        weights: Weights | None = None,
+    ) -> None:
+        codes = list(manifest["languages"])
+        self.language: str = language.lower() if language else codes[0]
+        if self.language not in codes:
+            raise XlgenError(f"This model has no {language!r}. Choose {' or '.join(codes)} as the language.")
+        self._direction = Direction(arrays, manifest, self.language, codes[codes.index(self.language) - 1])
+        self.reader = SourceReader(self._direction)
+        self.best = BestParaphraser(Evidence(self._direction), self.reader, weights)
+
+    @cached_property
+    def space(self) -> "PhraseSpace":
+        """Composes, and generates from a vector, over any tree."""
+        from xlgen.paraphrase.own_space import own_space
+        from xlgen.paraphrase.space import PhraseSpace
+
+        after, before = self._direction.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
+        return PhraseSpace(own_space(self._direction.arrays, self.language), self.language, bool(after > before))
+
+    def paraphrase(
+        self, phrase: str, into: Into = "auto", top: int = 1, method: Method = "best", threshold: float | None = None
+    ) -> Result:
+        """Up to `top` paraphrases, as the result's `translations`.
+
+        With `auto`, the structures compete by confidence, and a phrase is declined if none reaches the method's own
+        threshold. In other cases the threshold is 0 unless given.
+        """
+        return next(self.paraphrase_many([phrase], into, top, method, threshold))
+
+    def paraphrase_many(
+        self,
+        phrases: Iterable[str],
+        into: Into = "auto",
+        top: int = 1,
+        method: Method = "best",
+        threshold: float | None = None,
+    ) -> Iterator[Result]:
+        """One result for each phrase, in order."""
+        if isinstance(phrases, str):
+            raise XlgenError("paraphrase_many takes a list of phrases. For one phrase, call paraphrase.")
+        for name, value, choices in (("structure", into, get_args(Into)), ("method", method, get_args(Method))):
+            if value not in choices:
+                raise XlgenError(f"There is no {name} {value!r}. Choose from: {', '.join(choices)}.")
+        if top not in range(1, MAX_TOP + 1) or not 0 <= (threshold or 0) <= 1:
+            raise XlgenError(f"Ask for 1 to {MAX_TOP} paraphrases, with a threshold from 0 to 1.")
+        engine = self.best if method == "best" else self._paper
+        return (self._answer(phrase, engine, into, top, threshold) for phrase in phrases)
+
+    @cached_property
+    def _paper(self) -> "PaperParaphraser":
+        from xlgen.paraphrase.paper import PaperParaphraser
+
+        return PaperParaphraser(self.space)
+
+    def _answer(
+        self, phrase: str, engine: "BestParaphraser | PaperParaphraser", into: Into, top: int, threshold: float | None
+    ) -> Result:
+        try:
+            source = self.reader.read(phrase)
+            structures = _structures(source, into)
+        except Refusal as refusal:
+            return Result(phrase, refusal.status, (), refusal.reason)
+        found: list[Paraphrase] = []
+        failure = Result(phrase, "unsupported", (), "the model has no words for this structure")
+        for structure in structures:
+            try:
+                found += engine.paraphrase(source, structure, top)
+            except Refusal as refusal:
+                failure = Result(phrase, refusal.status, (), refusal.reason)
+        if not found:
+            return failure
+        found.sort(key=lambda paraphrase: -paraphrase.confidence)
+        if threshold is None:
+            threshold = engine.least_confidence if len(structures) > 1 else 0
+        if kept := [paraphrase for paraphrase in found[:top] if paraphrase.confidence >= threshold]:
+            return Result(phrase, "ok", tuple(kept))
+        reason = f"no paraphrase fits: the best has a confidence of {found[0].confidence:.2f}, under {threshold:g}"
+        return Result(phrase, "below-threshold", (), reason)
+
+
+def _structures(source: Source, into: Into) -> list[Structure]:
+    possible: list[Structure] = ["N", "NPN"] if source.adjective else ["AN"]
+    if chosen := [structure for structure in possible if into in ("auto", structure)]:
+        return chosen
+    kind = "an adjective and a noun" if source.adjective else "a noun"
+    raise Refusal("unsupported", f"{kind} can be put into {' or '.join(possible)}, but not {into}")

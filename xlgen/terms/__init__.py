@@ -1,0 +1,1 @@
+"""Sources of wording: approved terms, translation memories and text of the domain."""
