@@ -15,7 +15,7 @@ def test_a_batch_goes_on_past_phrases_it_cannot_translate(cli):
     wine, unknown, crisis = map(json.loads, printed.splitlines())
     assert [len(wine["translations"]), wine["translations"][0]["text"]] == [2, "vino rosso"]
     assert unknown["status"] == "unknown-word" and unknown["reason"] and not unknown["translations"]
-    assert crisis["translations"][0].keys() == {"text", "adjective", "noun", "confidence"}
+    assert crisis["translations"][0].keys() == {"text", "adjective", "noun", "confidence", "origin"}
 
 
 def test_json_lines_are_the_results_of_the_api(cli):

@@ -27,7 +27,9 @@ def evaluate(
     method: options.MethodName = "best",
     format: options.Format = "text",
     explain: Annotated[bool, typer.Option("--explain", help="First list each answer with its references.")] = False,
+    field: options.Field = None,
     glossary: options.Glossary = None,
+    memory: options.Memory = None,
     domain: options.Domain = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
@@ -41,7 +43,7 @@ def evaluate(
         image_format(plot)
     if reverse and source is None and target is None:
         source = load(model).target
-    translator = load(model, source, target, glossary, domain)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     report = accuracy.evaluate(
         translator,
         references,

@@ -32,7 +32,9 @@ def export(
     threshold: options.TableThreshold = None,
     method: options.MethodName = "best",
     explain: options.Explain = False,
+    field: options.Field = None,
     glossary: options.Glossary = None,
+    memory: options.Memory = None,
     domain: options.Domain = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
@@ -48,7 +50,7 @@ def export(
         raise XlgenError("Name the phrases to export with either --input FILE or --from-corpus FILE.")
     format = choose_format(output, format)
     check_output(output, [input, glossary, domain, *(from_corpus or ())])
-    translator = load(model, source, target, glossary, domain)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     phrases: Iterable[str | Term]
     with options.cluster(scheduler) as executor:
         if input is None:

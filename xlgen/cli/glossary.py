@@ -23,7 +23,9 @@ def glossary(
     threshold: options.TableThreshold = None,
     method: options.MethodName = "best",
     explain: options.Explain = False,
+    field: options.Field = None,
     glossary: options.Glossary = None,
+    memory: options.Memory = None,
     domain: options.Domain = None,
     encoding: options.Encoding = None,
     scheduler: options.Scheduler = None,
@@ -34,7 +36,7 @@ def glossary(
     from xlgen.translate.translator import load
 
     check_output(output, [glossary, domain])
-    translator = load(model, source, target, glossary, domain)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     with options.cluster(scheduler) as executor:
         tables.glossary(
             translator,

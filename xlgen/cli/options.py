@@ -63,8 +63,16 @@ MethodName = Annotated[
     Method, Option("--method", help="All the evidence; Dinu and Baroni's composition alone; or word by word.")
 ]
 Format = Annotated[PrintFormat, Option("--format", help="How to print the results.")]
-Explain = Annotated[bool, Option("--explain", help="Show what each piece of evidence added to the score.")]
-Glossary = Annotated[str | None, Option("--glossary", metavar="FILE", help="Approved terms, which always win.")]
+Explain = Annotated[bool, Option("--explain", help="Say what supports each translation.")]
+Field = Annotated[
+    str | None, Option("--field", metavar="NAME", help="The subject, such as software, retail, food or medicine.")
+]
+Glossary = Annotated[
+    list[str] | None, Option("--glossary", metavar="FILE", help="Approved terms, which always win. May be repeated.")
+]
+Memory = Annotated[
+    list[str] | None, Option("--memory", metavar="PATH", help="Earlier translations to follow. May be repeated.")
+]
 Domain = Annotated[
     str | None, Option("--domain", metavar="PATH", help="Text in the target language whose wording is preferred.")
 ]

@@ -24,7 +24,9 @@ def translate(
     method: options.MethodName = "best",
     format: options.Format = "text",
     explain: options.Explain = False,
+    field: options.Field = None,
     glossary: options.Glossary = None,
+    memory: options.Memory = None,
     domain: options.Domain = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
@@ -33,7 +35,7 @@ def translate(
     options.limit_threads(model, method)
     from xlgen.translate.translator import load
 
-    translator = load(model, source, target, glossary, domain)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     if not phrases or phrases == ["-"]:
         phrases, input = [], input or "-"
     batches: Iterable[Iterable[str]] = [phrases]

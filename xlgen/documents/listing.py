@@ -42,7 +42,7 @@ def _json(result: Result) -> str:
     adjective, noun = ["null" if word is None else quote(word) for word in (best.adjective, best.noun)]
     return (
         f'{{"source": {quote(result.source)}, "status": "ok", "translations": [{{"text": {quote(best.text)}, '
-        f'"adjective": {adjective}, "noun": {noun}, "confidence": {best.confidence}}}]}}\n'
+        f'"adjective": {adjective}, "noun": {noun}, "confidence": {best.confidence}, "origin": "{best.origin}"}}]}}\n'
     )
 
 
@@ -54,7 +54,7 @@ def _text(result: Result) -> str:
     for translation in result.translations:
         lines += f"{' ' * len(source) if lines else source} -> {translation.text} ({translation.confidence:.2f})\n"
         if translation.evidence is not None:
-            lines += f"{' ' * len(source)}    {_evidence(translation)}\n"
+            lines += f"{' ' * len(source)}    {translation.origin}: {printable(_evidence(translation))}\n"
     return lines
 
 
@@ -64,12 +64,15 @@ def _tsv(result: Result) -> str:
         return f"{source}\t\t\t{result.status}\t{as_text(printable(result.reason or ''))}\n"
     lines = ""
     for translation in result.translations:
-        evidence = _evidence(translation) if translation.evidence else ""
+        evidence = as_text(printable(_evidence(translation))) if translation.evidence is not None else ""
         lines += f"{source}\t{as_text(translation.text)}\t{translation.confidence:.3f}\tok\t{evidence}\n"
     return lines
 
 
 def _evidence(translation: Translation) -> str:
+    """The explanation in words, or else the numbers."""
+    if translation.explanation:
+        return translation.explanation
     return ", ".join(f"{name} {value:+.2f}" for name, value in (translation.evidence or {}).items())
 
 

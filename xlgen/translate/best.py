@@ -1,27 +1,37 @@
-"""The default method: parse, score candidates in context, search, inflect, and estimate the chance of being right."""
+"""The default method: parse, score candidates in context, search, inflect, and estimate the confidence."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
-from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
-from xlgen.terms.candidates import Reading
+from xlgen.terms.candidates import Wording
 from xlgen.translate.engine import Engine, Ranked
 from xlgen.translate.parse import Forest, Parser
-from xlgen.translate.render import Alignment, Forms
-from xlgen.translate.results import Result, Translation
+from xlgen.translate.results import Alignment, Result, Translation
 from xlgen.translate.search import Beam
-from xlgen.translate.words import ATOM, Refusal, Word
+from xlgen.translate.words import ATOM, Word
+
+
+class Span(NamedTuple):
+    """A part of a row that is to be a noun phrase, and the row's other words, which help to choose its senses."""
+
+    text: str
+    outside: Sequence[str] = ()
 
 
 class BestMethod:
-    def __init__(self, direction: Direction, beam: Beam = Beam()) -> None:  # noqa: B008
+    def __init__(self, direction: Direction, beam: Beam = Beam(), wordings: Sequence[Wording] = ()) -> None:  # noqa: B008
         self.direction = direction
-        self.parser, self.engine = Parser(direction), Engine(direction, beam)
+        self.parser, self.engine = Parser(direction, wordings), Engine(direction, beam)
 
-    def translate(self, phrases: Sequence[str], top: int, explain: bool) -> list[Result]:
+    def translate(self, rows: Sequence[str], top: int, explain: bool) -> list[Result]:
+        return self.translate_spans([Span(row) for row in rows], top, explain)
+
+    def translate_spans(self, spans: Sequence[Span], top: int, explain: bool = False) -> list[Result]:
+        """A result for each span. `Translation.cell` has the gender and number of its head."""
+        phrases = [span.text for span in spans]
         forest, refusals = self.parser.parse(phrases)
         found = self.engine.translate(forest, top, explain) if forest else []
         results = []
@@ -35,34 +45,16 @@ class BestMethod:
                 results.append(Result(phrase, "unknown-word", (), reason))
         return results
 
-    def word_probabilities(self, word: str, least: float) -> dict[str, float]:
-        """p(target lemma | `word`) out of context, under each of the lemma's spellings."""
-        found = self.parser.reader.read(word) if word else ()
-        shares: dict[str, float] = defaultdict(float)
-        for part in () if isinstance(found, Refusal) else found:
-            total = sum(reading.occurrences for reading in part.readings)
-            if self.parser.reader.kinds[part.kind].numeral:
-                shares[key_of(part.text)] = 1
-            for reading in part.readings:
-                for forms, chance in self._translations_of(reading):
-                    spellings = {token for form in forms for token in key_of(form).split()}
-                    for spelling in spellings.union(*map(self.direction.target.grammar.short_spellings, spellings)):
-                        shares[spelling] += chance * reading.occurrences / total
-        return {spelling: min(max(share, least), 1.0) for spelling, share in shares.items()}
-
-    def _translations_of(self, reading: Reading) -> list[tuple[Forms, float]]:
-        if reading.candidates:
-            return [(guess.lexeme.forms, 1 / len(reading.candidates)) for guess in reading.candidates]
-        return [
-            (self.engine.renderer.forms(entry), chance) for entry, chance in self.direction.translations(reading.entry)
-        ]
-
 
 def _translation(forest: Forest, ranked: Ranked, phrase: str) -> Translation:
-    words, alignment = forest.trees[ranked.parse][0], ranked.rendered.alignment()
+    rendered = ranked.rendered
+    words, alignment = forest.trees[ranked.parse][0], rendered.alignment()
     if len(words) != phrase.count(" ") + 1:
         alignment = _by_spaces(alignment, words, phrase)
-    return Translation(*ranked.rendered[:3], ranked.confidence, ranked.probability, alignment, ranked.evidence)
+    scores = ranked.confidence, ranked.probability
+    return Translation(
+        *rendered[:3], *scores, alignment, ranked.evidence, ranked.origin, ranked.explanation, rendered.cell
+    )
 
 
 def _by_spaces(alignment: Alignment, words: Sequence[Word], phrase: str) -> Alignment:

@@ -61,13 +61,13 @@ def clean_tokens(phrase: str) -> list[str]:
 
 
 class Parser:
-    def __init__(self, direction: Direction) -> None:
+    def __init__(self, direction: Direction, wordings: Sequence[Wording] = ()) -> None:
         self._language = direction.source
         grammar = direction.source.grammar
         articles = (word for word, marker in grammar.markers.items() if not marker.preposition)
         self._uncounted = {*grammar.degrees.values(), *articles, grammar.possessive}
         self.reader = WordReader(direction)
-        self.wordings: list[Wording] = []
+        self.wordings = list(wordings)
         self._shapes = lru_cache(1 << 15)(self._find_shapes)
 
     def parse(self, phrases: Sequence[str]) -> tuple[Forest | None, dict[int, Refusal]]:

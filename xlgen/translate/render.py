@@ -8,11 +8,11 @@ from xlgen.languages.grammar import DEFINITE, INDEFINITE
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_BARE, PREPOSITION, ROOT
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
+from xlgen.translate.results import Alignment
 from xlgen.translate.shapes import Node, Shape
 from xlgen.translate.words import MANNER, Word
 
 Forms = tuple[str, ...]
-Alignment = tuple[tuple[int, int], ...]
 # The cells to try for a singular and for a plural; a noun with one number keeps it.
 _CELL_ORDER = ((0, 2, 1, 3), (1, 3, 0, 2))
 
@@ -25,6 +25,7 @@ class Rendered(NamedTuple):
     noun: str | None
     pieces: Sequence[str]
     sources: tuple[int | None, ...]
+    cell: int | None = None  # the gender and number of the head, if it is a noun
 
     def alignment(self) -> Alignment:
         """The links from source words to the target's words as split at spaces."""
@@ -109,7 +110,8 @@ class Renderer:
         text = " ".join(pieces)
         if "' " in text:
             text = "".join(piece if piece.endswith("'") else f"{piece} " for piece in pieces).rstrip()
-        return Rendered(text, adjective, noun, pieces, tuple(sources[::-1]))
+        head_cell = _cell(forms[0], _CELL_ORDER[links[0] & 1]) if noun else None
+        return Rendered(text, adjective, noun, pieces, tuple(sources[::-1]), head_cell)
 
     def _grade(self, entry: int, forms: Forms, degree: str) -> tuple[Forms, str]:
         """The forms and the adverb of a degree: `bigger` and none, or `grande` and `più`."""

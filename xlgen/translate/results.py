@@ -1,10 +1,14 @@
 """What a translator returns."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
+
+from xlgen.terms.candidates import Origin
 
 Method = Literal["best", "paper", "word"]
 Status = Literal["ok", "below-threshold", "unknown-word", "unsupported"]
+Alignment = tuple[tuple[int, int], ...]
 
 
 @dataclass(slots=True)
@@ -13,7 +17,9 @@ class Translation:
 
     `confidence` is the probability that it is right (a cosine with the `paper` and `word` methods), and `probability`
     its share among the candidates, p(target | source). `alignment` pairs the positions of source and target words, as
-    split at spaces. `evidence` is filled on request: what each piece of evidence added to the score.
+    split at spaces. `origin` says where the wording comes from, and `cell` gives the gender and number of the head
+    noun (2 * feminine + plural). Filled on request are `evidence`, what each piece of evidence added to the score, and
+    `explanation`, the same in words.
     """
 
     text: str
@@ -21,12 +27,18 @@ class Translation:
     noun: str | None
     confidence: float
     probability: float
-    alignment: tuple[tuple[int, int], ...]
+    alignment: Alignment
     evidence: dict[str, float] | None = None
+    origin: Origin = "composed"
+    explanation: str | None = None
+    cell: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"text": self.text, "adjective": self.adjective, "noun": self.noun, "confidence": self.confidence}
-        return fields if self.evidence is None else {**fields, "evidence": self.evidence}
+        on_request = {"evidence": self.evidence, "explanation": self.explanation}
+        return {**fields, "origin": self.origin} | {
+            key: value for key, value in on_request.items() if value is not None
+        }
 
 
 @dataclass(slots=True)
@@ -46,3 +58,9 @@ class Result:
         translations = [translation.to_dict() for translation in self.translations]
         fields = {"source": self.source, "status": self.status, "translations": translations}
         return fields if self.reason is None else {**fields, "reason": self.reason}
+
+
+@lru_cache(256)
+def align_all(source_words: int, target_words: int) -> Alignment:
+    """The alignment of texts that correspond only as wholes."""
+    return tuple((source, target) for source in range(source_words) for target in range(target_words))

@@ -1,32 +1,30 @@
 """Translation of single words, with a model that `xlgen align` wrote."""
 
-import hashlib
-import json
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
-from typing import get_args
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
-from xlgen.errors import XlgenError
-from xlgen.formats.dictionary import read_dictionary
-from xlgen.formats.streams import AnyPath
 from xlgen.formats.strings import StringTable
 from xlgen.model.folder import ModelFolder
 from xlgen.spaces.neighbours import top_k
-from xlgen.translate.results import Method, Result, Translation
+from xlgen.terms.candidates import Origin
+from xlgen.translate.results import Method, Result, Translation, align_all
+from xlgen.translate.shell import TranslatorShell
 from xlgen.translate.word_ranking import CANDIDATES, EVIDENCE, Side, find_candidates, probabilities
 
 KIND = "words"
-_BATCH_SIZE = 1024
-_MAX_TOP = 100
 _MIN_PROBABILITY = 1e-6
 
-# A translation's text, confidence, probability and evidence.
-Choice = tuple[str, float, float, dict[str, float] | None]
+
+class Choice(NamedTuple):
+    text: str
+    confidence: float
+    probability: float
+    evidence: dict[str, float] | None
+    origin: Origin = "composed"
 
 
 def word_key(word: str) -> str:
@@ -36,26 +34,17 @@ def word_key(word: str) -> str:
     return " ".join(normalize("NFC", word).casefold().replace("’", "'").replace("_", " ").split()) or word
 
 
-class WordTranslator:
+class WordTranslator(TranslatorShell):
     """Translates the words of one vocabulary into the other's. Glossary and seed dictionary entries come first.
 
     It may be shared between threads.
     """
 
     def __init__(
-        self,
-        folder: ModelFolder,
-        source: str | None = None,
-        target: str | None = None,
-        glossary: AnyPath | Iterable[tuple[str, str]] | None = None,
-        domain: AnyPath | None = None,
+        self, folder: ModelFolder, source: str | None = None, glossary: Iterable[tuple[str, str]] = ()
     ) -> None:
-        if domain is not None:
-            raise XlgenError(f"{folder.path} translates single words, and cannot use --domain. Try --glossary.")
-        self.source, self.target = folder.direction(source, target)
-        if isinstance(glossary, str | os.PathLike):
-            glossary = read_dictionary(glossary, languages=(self.source, self.target))
-        self._folder, self._glossary = folder, list(glossary or ())
+        self.source, self.target = folder.direction(source, None)
+        self._folder, self._glossary = folder, list(glossary)
         names = ("source", "target") if self.source == folder.manifest["languages"][0] else ("target", "source")
         searched = folder.manifest["search_dimensions"]
         self._from, self._to = (
@@ -76,37 +65,25 @@ class WordTranslator:
 
     @cached_property
     def signature(self) -> str:
-        digest = hashlib.sha256(json.dumps([self._folder.manifest, self._glossary]).encode()).hexdigest()
-        return f"model:words-{digest[:10]}|pair:{self.source}-{self.target}"
+        return self._sign("words-", [self._folder.manifest, self._glossary])
 
     def reversed(self) -> "WordTranslator":
-        return WordTranslator(self._folder, self.target, self.source, [(b, a) for a, b in self._glossary])
+        return WordTranslator(self._folder, self.target, [(b, a) for a, b in self._glossary])
 
-    def translate(
-        self, phrase: str, top: int = 1, threshold: float = 0.0, method: Method = "best", explain: bool = False
-    ) -> Result:
-        return next(self.translate_many([phrase], top, threshold, method, explain))
-
-    def translate_many(
-        self,
-        phrases: Iterable[str],
-        top: int = 1,
-        threshold: float = 0.0,
-        method: Method = "best",
-        explain: bool = False,
-    ) -> Iterator[Result]:
+    def _answer(self, phrases: list[str], top: int, method: Method, explain: bool) -> list[Result]:
         """`best` weighs all the evidence; `word` ranks by CSLS and `paper` by cosine, and both give the cosine."""
-        if method not in get_args(Method) or not 1 <= top <= _MAX_TOP or isinstance(phrases, str):
-            raise XlgenError(f"Pass a list of phrases, a top from 1 to {_MAX_TOP}, and the method best, paper or word.")
-        remaining = iter(phrases)
-        while batch := list(islice(remaining, _BATCH_SIZE)):
-            keys = [word_key(phrase) for phrase in batch]
-            known = [key for key in dict.fromkeys(keys) if key in self._rows]
-            ranked = dict(zip(known, self._rank(known, top, method, explain), strict=True))
-            for phrase, key in zip(batch, keys, strict=True):
-                fixed = self._approved.get(key) or (self._listed.get(key) if method == "best" else None)
-                choices = _put_first(fixed, ranked.get(key, []), explain) if fixed else ranked.get(key, [])
-                yield self._result(phrase, choices[:top], threshold)
+        keys = [word_key(phrase) for phrase in phrases]
+        known = [key for key in dict.fromkeys(keys) if key in self._rows]
+        ranked = dict(zip(known, self._rank(known, top, method, explain), strict=True))
+        results = []
+        for phrase, key in zip(phrases, keys, strict=True):
+            choices = ranked.get(key, [])
+            if key in self._approved:
+                choices = _put_first(self._approved[key], "glossary", choices, explain)
+            elif method == "best" and key in self._listed:
+                choices = _put_first(self._listed[key], "attested", choices, explain)
+            results.append(self._result(phrase, choices[:top]))
+        return results
 
     def word_probability(self, source_word: str, target_word: str) -> float:
         return max(self._distribution(source_word).get(word_key(target_word), 0), _MIN_PROBABILITY)
@@ -134,21 +111,18 @@ class WordTranslator:
         )
         for index, (targets, *numbers) in enumerate(zip(*columns, strict=True)):
             reasons = [_named(part) for part in parts[index, orders[index]]] if explain else [None] * len(targets)
-            yield list(zip(map(self._to.words.__getitem__, targets), *numbers, reasons, strict=True))
+            yield list(map(Choice, map(self._to.words.__getitem__, targets), *numbers, reasons))
 
-    def _result(self, phrase: str, choices: list[Choice], threshold: float) -> Result:
+    def _result(self, phrase: str, choices: list[Choice]) -> Result:
         length = len(phrase.split())
         if not choices and length != 1:
             return Result(phrase, "unsupported", reason="this model translates single words")
         if not choices:
             return Result(phrase, "unknown-word", reason=f"no {self.source} vector for {phrase.strip()[:100]!r}")
         translations = tuple(
-            Translation(text, None, None, confidence, share, _links(length, len(text.split())), evidence)
-            for text, confidence, share, evidence in choices
-            if confidence >= threshold or not threshold
+            Translation(text, None, None, confidence, share, align_all(length, len(text.split())), evidence, origin)
+            for text, confidence, share, evidence, origin in choices
         )
-        if not translations:
-            return Result(phrase, "below-threshold", reason=f"the best confidence is {choices[0][1]:.2f}")
         return Result(phrase, "ok", translations)
 
 
@@ -159,17 +133,13 @@ def _by_source(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, str]]:
     return entries
 
 
-def _put_first(fixed: dict[str, str], ranked: list[Choice], explain: bool) -> list[Choice]:
+def _put_first(fixed: dict[str, str], origin: Origin, ranked: list[Choice], explain: bool) -> list[Choice]:
     """Listed translations are right by definition, and take nine tenths of the probability."""
     share = (0.9 if ranked else 1.0) / len(fixed)
-    listed: list[Choice] = [(text, 1.0, share, {"listed": 1.0} if explain else None) for text in fixed.values()]
-    return listed + [(text, c, p / 10, reasons) for text, c, p, reasons in ranked if word_key(text) not in fixed]
+    listed = [Choice(text, 1.0, share, {"listed": 1.0} if explain else None, origin) for text in fixed.values()]
+    others = [choice for choice in ranked if word_key(choice.text) not in fixed]
+    return listed + [choice._replace(probability=choice.probability / 10) for choice in others]
 
 
 def _named(parts: np.ndarray) -> dict[str, float] | None:
     return {name: round(part, 3) for name, part in zip(EVIDENCE, parts.tolist(), strict=False)}
-
-
-@lru_cache(64)
-def _links(source_words: int, target_words: int) -> tuple[tuple[int, int], ...]:
-    return tuple((i, j) for i in range(source_words) for j in range(target_words))
