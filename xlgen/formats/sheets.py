@@ -1,0 +1,91 @@
+"""The cells of an XLSX workbook, as text."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from itertools import islice
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from xlgen.errors import XlgenError
+from xlgen.formats.office import open_package
+from xlgen.formats.streams import AnyPath, name_of
+from xlgen.formats.xml_files import check_xml
+
+Row = tuple[int, list[str]]
+
+_HEADER_ROWS = 10
+
+logger = logging.getLogger("xlgen")
+
+
+class Sheet(NamedTuple):
+    """`rows` holds each row that has a value, with its number from 1. `part` is the sheet's file in the archive."""
+
+    title: str
+    part: str
+    rows: list[Row]
+
+    def has_label(self, label: str) -> bool:
+        wanted = label.casefold().split()
+        return any(cell.casefold().split() == wanted for _, cells in islice(self.rows, _HEADER_ROWS) for cell in cells)
+
+
+def sheet_rows(path: AnyPath, label: str | None = None) -> list[Row]:
+    """The rows of one sheet: the first with `label` near its top, or else the first. Others are named in a notice."""
+    sheets = read_sheets(path)
+    if not sheets:
+        return []
+    chosen = next((sheet for sheet in sheets if label and sheet.has_label(label)), sheets[0])
+    if others := [repr(sheet.title) for sheet in sheets if sheet is not chosen]:
+        logger.warning(f"{name_of(path)}: the sheet {chosen.title!r} is read, and not {', '.join(others)}.")
+    return chosen.rows
+
+
+def read_sheets(path: AnyPath) -> list[Sheet]:
+    """The visible sheets that hold anything. A formula gives the value that was saved with it."""
+    with open_package(path, "XLSX") as package:
+        return sheets_of(package, name_of(path))
+
+
+def sheets_of(package: ZipFile, name: str) -> list[Sheet]:
+    for part in package.namelist():
+        if part.endswith((".xml", ".rels")):
+            check_xml(package.open(part), name)
+    with _explained(name):
+        workbook = load_workbook(package.fp, read_only=True, data_only=True, keep_links=False)
+        visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        sheets = [Sheet(sheet.title, sheet._worksheet_path, list(_rows(sheet))) for sheet in visible]
+    return [sheet for sheet in sheets if sheet.rows]
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        # openpyxl warns of what it would lose on saving, and it saves nothing here.
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (KeyError, IndexError, OSError, TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise XlgenError(f"{name} is damaged, or is no workbook ({cause}). Save it again as XLSX.") from error
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = ["" if value is None else _as_text(value) for value in values]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return unescape(value) if "_x" in value else value
+    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
