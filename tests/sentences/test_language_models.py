@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlgen.sentences.lm.ngrams import log_chances, train_ngrams
+from xlgen.corpus.ngrams import log_chances, train_ngrams
+from xlgen.corpus.vocabulary import BEGIN, END
 from xlgen.sentences.lm.structural import as_rows
-from xlgen.sentences.vocabulary import BEGIN, END
 
 SYMBOLS = 8
 sentences = st.lists(st.integers(3, SYMBOLS - 1), max_size=8).map(tuple)

@@ -3,12 +3,12 @@ import runpy
 
 import pytest
 
+from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT
 from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.mapping.loose_lines import pair_lines
 from xlgen.sentences.mapping.mapped_rules import map_constructions
 from xlgen.sentences.mapping.matrices import incidence
 from xlgen.sentences.mapping.spectra import Side, learn_map
-from xlgen.sentences.rules.extraction import PAD, SECOND_SLOT, SLOT
 
 
 @pytest.mark.parametrize("relax", [False, True])

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlgen.corpus.vocabulary import Vocabulary
 from xlgen.errors import XlgenError
 from xlgen.sentences.mapping.loose_lines import pair_lines
 from xlgen.sentences.model import Language
 from xlgen.sentences.text.style import Style, lower_openings
 from xlgen.sentences.text.tokens import clean, keep_short, learn_tokenizers, source_key
-from xlgen.sentences.vocabulary import Vocabulary
 
 MAX_WINDOW = 100
 MAX_ENTRY_TOKENS = 7

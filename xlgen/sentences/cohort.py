@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
+from xlgen.corpus.vocabulary import Vocabulary
 from xlgen.errors import XlgenError
 from xlgen.formats.pcfg import Symbol, write_pcfg
 from xlgen.formats.streams import AnyPath
@@ -13,7 +14,6 @@ from xlgen.sentences.adios.grammar import Grammar, merge
 from xlgen.sentences.adios.learner import AdiosSettings, learn_grammars
 from xlgen.sentences.adios.parser import Node, Parser
 from xlgen.sentences.text.tokens import keep_short, split_words
-from xlgen.sentences.vocabulary import Vocabulary
 
 
 def learn_grammar(

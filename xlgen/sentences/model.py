@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from xlgen.corpus.vocabulary import Vocabulary
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.strings import StringTable
@@ -19,7 +20,6 @@ from xlgen.sentences.lm.word_classes import ClassModel
 from xlgen.sentences.rules.table import RuleTable
 from xlgen.sentences.text.style import Style
 from xlgen.sentences.text.tokens import Tokenizer
-from xlgen.sentences.vocabulary import Vocabulary
 
 KIND = "sentences"
 _WORD_LISTS = ("affixes", "stems", "whole_words")

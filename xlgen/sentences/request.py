@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Sequence
 
+from xlgen.constructions.extraction import TARGET_WIDTH
+from xlgen.corpus.vocabulary import Sentence
 from xlgen.sentences.decoding.candidates import Extra
 from xlgen.sentences.model import Language
-from xlgen.sentences.rules.extraction import TARGET_WIDTH
 from xlgen.sentences.text.tokens import join, source_key
-from xlgen.sentences.vocabulary import Sentence
 
 
 class Request:

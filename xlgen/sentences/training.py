@@ -9,6 +9,8 @@ from functools import partial
 
 import numpy as np
 
+from xlgen.corpus.hmm_alignment import align_words
+from xlgen.corpus.ngrams import ORDER, train_ngrams
 from xlgen.errors import XlgenError
 from xlgen.sentences.adios.grammar import Grammar, merge
 from xlgen.sentences.adios.learner import AdiosSettings, learn_cohorts
@@ -19,11 +21,9 @@ from xlgen.sentences.decoding.decoder import Decoder
 from xlgen.sentences.decoding.features import DEFAULT_WEIGHTS, FEATURES, weight_vector
 from xlgen.sentences.decoding.tuning import Trial, tune
 from xlgen.sentences.lm.context import ContextModel
-from xlgen.sentences.lm.ngrams import ORDER, train_ngrams
 from xlgen.sentences.lm.structural import StructuralModel, fit_share, perplexities
 from xlgen.sentences.lm.word_classes import ClassModel
 from xlgen.sentences.mapping.mapped_rules import induce_dictionary, map_constructions
-from xlgen.sentences.mapping.word_alignment import align_words
 from xlgen.sentences.model import SentenceModel
 from xlgen.sentences.request import Request
 from xlgen.sentences.rules.evidence import RuleEvidence

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT
+from xlgen.corpus.vocabulary import BEGIN, END
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
 from xlgen.sentences.decoding.candidates import Step
@@ -14,10 +16,8 @@ from xlgen.sentences.decoding.paper import thread
 from xlgen.sentences.model import SentenceModel
 from xlgen.sentences.request import Request
 from xlgen.sentences.results import Construction, SentenceResult, SentenceTranslation
-from xlgen.sentences.rules.extraction import PAD, SECOND_SLOT, SLOT
 from xlgen.sentences.rules.table import RULES_END, RuleTable
 from xlgen.sentences.text.tokens import JOINER, join, source_key
-from xlgen.sentences.vocabulary import BEGIN, END
 
 if TYPE_CHECKING:
     from xlgen.sentences.backoff import Backoff

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from xlgen.sentences.vocabulary import Sentence, flatten
+from xlgen.corpus.vocabulary import Sentence, flatten
 
 MAX_SPAN = 12  # Longer contexts are too rare to show a drop.
 PARENT, SYMBOL, COUNT, LINK = range(4)  # Columns of the table. A frame's LINK is its newest window.

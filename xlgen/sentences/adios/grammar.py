@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from xlgen.sentences.vocabulary import Sentence, flatten, unflatten
+from xlgen.corpus.vocabulary import Sentence, flatten, unflatten
 
 
 @dataclass

@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from xlgen.sentences.vocabulary import Sentence
+from xlgen.corpus.vocabulary import Sentence
 
 NEAR = 3  # Words this close count by their exact position too.
 LOG_LEVEL = math.log(1e-4)  # Strict, since every word of the context is a test.

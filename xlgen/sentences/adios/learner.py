@@ -12,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
 from xlgen.errors import XlgenError
 from xlgen.parallel.shards import map_shards
 from xlgen.sentences.adios.counts import MAX_SPAN, SpanCounts
@@ -19,7 +20,6 @@ from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.adios.homogeneity import Use, interchangeable
 from xlgen.sentences.adios.mex import leading_span
 from xlgen.sentences.adios.search import leading_pattern
-from xlgen.sentences.vocabulary import BEGIN, END, Sentence, flatten
 
 Slots = tuple[frozenset[int], ...]
 Text = tuple[Sequence[Sentence], int]  # with the size of its vocabulary

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from xlgen.corpus.vocabulary import END, Sentence
 from xlgen.sentences.adios.grammar import Grammar
-from xlgen.sentences.vocabulary import END, Sentence
 
 
 class Node(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.sentences.rules.extraction import PAD
+from xlgen.constructions.extraction import PAD
+from xlgen.corpus.vocabulary import Sentence
 from xlgen.sentences.rules.table import SLOTS, START, STOP
-from xlgen.sentences.vocabulary import Sentence
 
 
 class Extra(NamedTuple):

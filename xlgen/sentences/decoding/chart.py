@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from xlgen.sentences.lm.ngrams import ORDER, advance
-from xlgen.sentences.rules.extraction import PAD, SLOT
+from xlgen.constructions.extraction import PAD, SLOT
+from xlgen.corpus.ngrams import ORDER, advance
 from xlgen.sentences.rules.table import GROUP, SLOTS, START, STOP
 
 MODELS = 2  # Over words, and over word classes.

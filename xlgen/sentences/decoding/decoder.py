@@ -8,17 +8,17 @@ from functools import lru_cache
 import numpy as np
 from numba import njit
 
+from xlgen.constructions.extraction import MAX_SPAN, PAD, SECOND_SLOT, SLOT, TARGET_WIDTH
+from xlgen.corpus.ngrams import advance
+from xlgen.corpus.vocabulary import BEGIN, END, UNKNOWN, Sentence
 from xlgen.sentences.adios.parser import Parser
 from xlgen.sentences.decoding.candidates import Candidates, Extra, Step, make_step
 from xlgen.sentences.decoding.chart import HYPOTHESIS, Options, read_out, search
 from xlgen.sentences.decoding.features import COLUMN, FEATURES, LOG_CHANCES
 from xlgen.sentences.lm.context import ContextModel
-from xlgen.sentences.lm.ngrams import advance
 from xlgen.sentences.lm.structural import StructuralModel
 from xlgen.sentences.lm.word_classes import ClassModel
-from xlgen.sentences.rules.extraction import MAX_SPAN, PAD, SECOND_SLOT, SLOT, TARGET_WIDTH
 from xlgen.sentences.rules.table import GROUP, RULES, RULES_END, SLOTS, START, STOP, RuleTable, match_rules
-from xlgen.sentences.vocabulary import BEGIN, END, UNKNOWN, Sentence
 
 BEAM = 12
 FINAL_BEAM = 40

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlgen.corpus.vocabulary import BEGIN, END, UNKNOWN, Sentence
 from xlgen.sentences.decoding.candidates import Candidates, Extra, Step, make_step
 from xlgen.sentences.lm.structural import StructuralModel, as_rows
 from xlgen.sentences.rules.table import GROUP, RULES, RULES_END, START, STOP, RuleTable, match_rules
-from xlgen.sentences.vocabulary import BEGIN, END, UNKNOWN, Sentence
 
 PRUNING = 1.05  # A path is dropped when its average perplexity is this many times that of the best.
 MAX_PATHS = 32

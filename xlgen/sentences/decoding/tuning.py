@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from xlgen.corpus.vocabulary import Sentence
 from xlgen.sentences.decoding.candidates import Candidates
 from xlgen.sentences.decoding.features import FEATURES, LOG_CHANCES
-from xlgen.sentences.vocabulary import Sentence
 
 ROUNDS = 4
 PULL = 0.3  # Towards the defaults. It counts for less as the held-out sentences grow in number.

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlgen.corpus.vocabulary import Sentence
 from xlgen.sentences.lm.structural import as_rows
-from xlgen.sentences.vocabulary import Sentence
 
 HIDDEN = 128
 MAX_INPUTS, MAX_OUTPUTS = 30_000, 2500

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from xlgen.constructions.extraction import PAD
+from xlgen.corpus.ngrams import advance, log_chances, train_ngrams
+from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
 from xlgen.sentences.adios.grammar import Grammar
-from xlgen.sentences.lm.ngrams import advance, log_chances, train_ngrams
-from xlgen.sentences.rules.extraction import PAD
-from xlgen.sentences.vocabulary import BEGIN, END, Sentence, flatten
 
 PATH_ORDER = 4
 MAX_STATES = 12  # The likeliest are kept and weighted anew, so the model stays normalised.

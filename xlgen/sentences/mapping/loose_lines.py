@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from xlgen.corpus.vocabulary import Vocabulary
 from xlgen.sentences.mapping.matrices import blocks, incidence, top_of_groups, unit_rows
 from xlgen.sentences.text.tokens import fold, split_words
-from xlgen.sentences.vocabulary import Vocabulary
 
 ROUNDS = 8
 MAX_DRIFT = 500  # Lines away from where proportion alone would put a translation.

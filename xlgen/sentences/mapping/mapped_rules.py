@@ -9,12 +9,12 @@ from itertools import product
 
 import numpy as np
 
+from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT, SOURCE_WIDTH, TARGET_WIDTH, WIDTH
+from xlgen.corpus.vocabulary import Sentence
 from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.adios.parser import Node, Parser
 from xlgen.sentences.mapping.matrices import incidence
 from xlgen.sentences.mapping.spectra import ConstructionMap, Side, learn_map
-from xlgen.sentences.rules.extraction import PAD, SECOND_SLOT, SLOT, SOURCE_WIDTH, TARGET_WIDTH, WIDTH
-from xlgen.sentences.vocabulary import Sentence
 
 MIN_STRENGTH = 0.1
 MIN_COUNT_TO_DROP = 10

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from xlgen.sentences.vocabulary import flatten
+from xlgen.corpus.vocabulary import flatten
 
 
 def incidence(lines: Iterable[Collection[int]], symbols: int) -> csr_array:

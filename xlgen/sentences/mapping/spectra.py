@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from xlgen.corpus.vocabulary import MARKERS
 from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.mapping.matrices import blocks, top_of_groups, unit_rows
-from xlgen.sentences.vocabulary import MARKERS
 
 CANDIDATES = 24  # For each source symbol, the target symbols that share the most lines with it.
 LINKS = 8  # Of those, how many the map keeps.

@@ -6,11 +6,11 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import coo_array
 
+from xlgen.constructions.extraction import PAD, SLOT, SOURCE_WIDTH, WIDTH, extract_rules
+from xlgen.corpus.vocabulary import BEGIN, END, Sentence
 from xlgen.sentences.mapping.matrices import top_of_groups
-from xlgen.sentences.rules.extraction import PAD, SLOT, SOURCE_WIDTH, WIDTH, extract_rules
 from xlgen.sentences.rules.features import RULE_WEIGHTS, shape_features
 from xlgen.sentences.rules.table import RuleTable
-from xlgen.sentences.vocabulary import BEGIN, END, Sentence
 
 # Rules are read off a generous alignment and a strict one, so that one wrong link does not hide a construction.
 LINK_THRESHOLDS = (0.25, 0.7)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numba import njit
 
-from xlgen.sentences.rules.extraction import PAD, SECOND_SLOT, SLOT, SOURCE_WIDTH
+from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT, SOURCE_WIDTH
+from xlgen.corpus.vocabulary import END
 from xlgen.sentences.rules.table import find_sorted
-from xlgen.sentences.vocabulary import END
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from xlgen.sentences.vocabulary import BEGIN, END, Sentence, flatten
+from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
 
 ORDER = 5
 
