@@ -44,9 +44,9 @@ WITHOUT_HEADER = [
     "# From a wine list, 1990\n#\n red\u00a0 wine \tvino rosso\t0.9\ncity\tcitta\u0300\t0.1\n",
     "1\tred wine\tvino rosso\n2\tcity\tcittà\n",
     "\x1b[32mred wine\x1b[0m\tvino rosso\0\0\nci\u00adty\u200b\tcittà\n",
-    "My terms\n\nred wine\tvino rosso\ncity\tcittà\n",
 ]
 ONLY_AS_PAIRS = [
+    "My terms\n\nred wine\tvino rosso\ncity\tcittà\n",  # in a list of phrases, the title may be one
     "red wine;vino rosso\ncity;città\n",
     "red wine, vino rosso\ncity, città\n",
     "red wine   vino rosso\ncity       città\n",

@@ -8,6 +8,8 @@ from typing import Any
 
 from xlgen.formats.labels import LABELS, ROLES
 
+PARTS_OF_SPEECH = ("adjective", "noun")
+
 _LINKING_WORDS = {"in", "di", "de", "en", "em", "auf"}  # termine in inglese
 
 
@@ -28,17 +30,35 @@ def language_of(cell: str) -> str | None:
     return _language_named(words[0]) if len(words) == 1 or has_region else None
 
 
-def is_header(cells: Sequence[str], languages: Collection[str | None] = ()) -> bool:
-    """A header has two different labels: one alone is an entry, such as the word "source" and its translation.
+def is_header(cells: Sequence[str], languages: Collection[str | None] = (), pairs: bool = False) -> bool:
+    """Whether a row labels columns. One label alone is an entry, such as the word "source" and its translation.
 
-    Short words (it, lo) pass for language codes, so they are a header only if they include the `languages` expected.
+    A header has two different labels, and leaves a column for the source and, with `pairs`, one for the target:
+    `ID, term, translation` does, but `reference, nota` and `date, data, noun` are entries.
     """
+    if names_both_sides(cells, languages):
+        return True
     filled = [cell.strip() for cell in cells if cell.strip()]
-    if len(filled) < 2:
+    if len(filled) < 2 or _are_short_words(filled, languages):
         return False
-    if all(len(cell) == 2 and cell.islower() for cell in filled) and not {*map(_plain, languages)} <= {*filled, None}:
+    meanings = [language_of(cell) or _meaning_of(cell) for cell in filled]
+    roles = [role_of(cell) for cell in filled]
+    # Many entries give their part of speech, so it is a label only among other labels.
+    if None not in meanings and len(set(meanings)) == len(meanings) and "other" not in roles:
+        return True
+    sides = [role for role in roles if role in (None, "source", "target")]
+    has_room = len(sides) >= 1 + pairs and set(sides) != {"target"}
+    return has_room and len(set(meanings) - {None, *PARTS_OF_SPEECH}) >= 2
+
+
+def names_both_sides(cells: Sequence[str], languages: Collection[str | None] = ()) -> bool:
+    """Whether a row labels a source and a target, by role or by language, as no word and its translation would."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if len(filled) < 2 or _are_short_words(filled, languages):
         return False
-    return len({language_of(cell) or _meaning_of(cell) for cell in filled} - {None}) >= 2
+    named_languages = {language_of(cell) for cell in filled} - {None}
+    roles = {role_of(cell) for cell in filled if not language_of(cell)} & {"source", "target"}
+    return len(named_languages) + len(roles) >= 2
 
 
 def find_column(header: Sequence[str], role: str, language: str | None = None) -> int | None:
@@ -57,6 +77,13 @@ def text_columns(header: Sequence[str]) -> list[int]:
 
 def names_other_language(cell: str, language: str | None) -> bool:
     return language is not None and language_of(cell) not in (None, _plain(language))
+
+
+def _are_short_words(cells: list[str], languages: Collection[str | None]) -> bool:
+    """Short words (it, lo) pass for language codes, so they are labels only if they include the languages expected."""
+    is_expected = {*map(_plain, languages)} <= {*cells, None}
+    words = [cell for cell in cells if role_of(cell) not in PARTS_OF_SPEECH]
+    return not is_expected and all(len(word) == 2 and word.islower() for word in words) and bool(words)
 
 
 def _words(cell: str) -> list[str]:

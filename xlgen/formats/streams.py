@@ -30,6 +30,15 @@ _FOREIGN_FILES = {
     b"BZh91AY": "compressed with bzip2. Unpack it, or end its name in .bz2.",
 }
 _WEB_PAGE = re.compile(r"\ufeff?\s*<(!doctype html|html[\s>]|head>|\?xml)", re.IGNORECASE)
+# How structured files begin. A phrase may well open with <b> or <none>, so XML is two tags in a row.
+_XML = r"\A\s*(<\?xml|<!DOCTYPE (?!html)|<(?!([abiu]|em|strong|span|html)\b)\w[^<>]*>\s*<\w(?s:.*)(</|/>))"
+_GETTEXT = r'(?m)^msgid\s+".*"\s*\n(\s*".*\n)*msg(str|id_plural)'
+_JSON = r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\A\s*\[\s*"[^"\n]*"\s*,'
+_STRUCTURED_TEXT = {
+    _XML: "an XML file, or HTML under another name. Save its text as CSV or plain text; `xlgen fill` takes XLIFF.",
+    _GETTEXT: "a gettext catalogue. Give it to `xlgen fill` or `xlgen glossary`, with a name that ends in .po or .pot.",
+    _JSON: "a JSON file. Save its text as CSV or plain text.",
+}
 
 
 def name_of(path: AnyPath) -> str:
@@ -112,3 +121,11 @@ def refuse_foreign_file(head: bytes, path: AnyPath) -> None:
 def refuse_web_page(start: str, path: AnyPath) -> None:
     if _WEB_PAGE.match(start):
         raise XlgenError(f"{name_of(path)} is an HTML or XML page, not the data. Download the raw file.")
+
+
+def refuse_structured_text(first_lines: Iterable[str], path: AnyPath) -> None:
+    """Refuse XML, JSON and catalogues where lines of text are wanted: their syntax would be taken for words."""
+    start = "\n".join(line[:1000] for line in first_lines)
+    for pattern, description in _STRUCTURED_TEXT.items():
+        if re.search(pattern, start):
+            raise XlgenError(f"{name_of(path)} is {description}")

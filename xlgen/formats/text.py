@@ -2,35 +2,63 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
+from functools import partial
+from itertools import chain, repeat
 
 from xlgen.errors import XlgenError
-from xlgen.formats.streams import AnyPath, name_of, open_bytes, refuse_foreign_file
+from xlgen.formats.pipes import read_bursts
+from xlgen.formats.streams import AnyPath, is_stream, name_of, open_bytes, refuse_foreign_file
+
+Line = tuple[int, str]  # its number, from 1, and its text
 
 MAX_LINE_LENGTH = 20_000_000  # some corpora hold a whole novel on one line
+PAUSE: Line = (0, "")  # the writer of a pipe has stopped, and may be waiting for an answer
+
 _BLOCK_SIZE = 1 << 19
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _REMEDY = "Save it as UTF-8, or name its encoding with --encoding."
 
 
-def read_lines(path: AnyPath, encoding: str | None = None) -> Iterator[str]:
+def read_lines(
+    path: AnyPath, encoding: str | None = None, declaration: re.Pattern[bytes] | None = None
+) -> Iterator[str]:
     """The lines of a file, without their ends, in constant memory. `-` is standard input.
 
-    The file may be compressed (.gz, .xz, .bz2), and in UTF-8, UTF-16 or Windows-1252 unless `encoding` names another.
+    The file may be compressed (.gz, .xz, .bz2), and in UTF-8, UTF-16 or Windows-1252 unless `encoding` names another,
+    or the file does so itself where the first group of `declaration` matches.
     Only LF, CRLF and CR end a line, and a line may hold `MAX_LINE_LENGTH` characters.
     """
-    return chain.from_iterable(_read_blocks(path, encoding))
+    return chain.from_iterable(lines for lines, _ in _read_blocks(path, encoding, declaration))
 
 
-def _read_blocks(path: AnyPath, encoding: str | None) -> Iterator[list[str]]:
+def read_live_lines(path: AnyPath, encoding: str | None = None) -> Iterator[Line]:
+    """The numbered lines of a file. Those of a pipe come as they are written, with a `PAUSE` wherever it runs dry."""
+    lines_read = 0
+    for lines, is_paused in _read_blocks(path, encoding, live=is_stream(path)):
+        yield from enumerate(lines, lines_read + 1)
+        lines_read += len(lines)
+        if is_paused:
+            yield PAUSE
+
+
+def _read_blocks(
+    path: AnyPath, encoding: str | None, declaration: re.Pattern[bytes] | None = None, live: bool = False
+) -> Iterator[tuple[list[str], bool]]:
+    """The lines that each block ends, and whether a pause follows."""
     with open_bytes(path) as stream:
-        block = stream.read(_BLOCK_SIZE)
-        refuse_foreign_file(block, path)
-        encoding = check_encoding(encoding or _detect_encoding(block))
+        whole_blocks = chain(iter(partial(stream.read, _BLOCK_SIZE), b""), [b""])
+        blocks = read_bursts(stream, _BLOCK_SIZE) if live else zip(whole_blocks, repeat(False))
+        head, is_head_paused = first = next(blocks)
+        refuse_foreign_file(head, path)
+        is_cut = is_head_paused or len(head) == _BLOCK_SIZE
+        encoding = check_encoding(encoding or _declared_encoding(head, declaration) or _detect_encoding(head, is_cut))
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
         unfinished, lines_read, is_first = "", 0, True
-        while True:
+        for block, is_paused in chain([first], blocks):
             try:
                 text = decoder.decode(block, final=not block)
             except UnicodeError as error:
@@ -48,20 +76,28 @@ def _read_blocks(path: AnyPath, encoding: str | None) -> Iterator[list[str]]:
                 )
             unfinished = lines.pop()
             lines_read += len(lines)
-            yield lines
-            if not block:
-                break
-            block, is_first = stream.read(_BLOCK_SIZE), False
+            is_first = False
+            yield lines, is_paused
         if unfinished:
-            yield [unfinished]
+            yield [unfinished], False
 
 
-def _detect_encoding(head: bytes) -> str:
+def _declared_encoding(head: bytes, declaration: re.Pattern[bytes] | None) -> str | None:
+    """An encoding that only the file's own word can tell. A byte-order mark outranks it, as on the web."""
+    if declaration and not head.startswith(_BYTE_ORDER_MARKS) and (match := declaration.search(head)):
+        with suppress(LookupError):  # a template says `charset=CHARSET`
+            name = codecs.lookup(match[1].decode()).name
+            # Pages that claim Latin-1 hold the curly quotes of Windows-1252.
+            return None if name.startswith("utf") or name in ("ascii", "iso8859-1") else name
+    return None
+
+
+def _detect_encoding(head: bytes, is_cut: bool) -> str:
     if head.isascii():
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    if len(head) == _BLOCK_SIZE and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if is_cut and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.rstrip(bytes(range(128, 256))) or head  # The block may end inside a character.
     # Word lists look like noise to the detector, so no reading is rejected as implausible: the strictest one wins.
     matches = from_bytes(head, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
