@@ -9,17 +9,17 @@ import pytest
 
 from xlgen.corpus.executors import open_executor
 from xlgen.errors import XlgenError
+from xlgen.parallel import cluster
 from xlgen.parallel.shards import map_shards
 
 SLEEPER = """
 import os, time
 from xlgen.corpus.executors import open_executor
+from xlgen.parallel.shards import map_shards
 try:
     with open_executor(workers=1) as executor:
         print(executor.submit(os.getpid).result(), flush=True)
-        task = executor.submit(time.sleep, 600)
-        while not task.done():  # Python misses a signal that comes just as an untimed wait begins
-            time.sleep(0.05)
+        list(map_shards(time.sleep, [600, 600], executor))
 except KeyboardInterrupt:
     pass
 """
@@ -65,6 +65,7 @@ def test_workers_end_quietly_with_their_parent(ending):
     script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler){SLEEPER}"
     with subprocess.Popen([sys.executable, "-c", script], start_new_session=True, **pipes) as parent:
         assert int(parent.stdout.readline()) != parent.pid
+        time.sleep(0.1)  # into the task
         os.killpg(parent.pid, ending)
         assert parent.communicate(timeout=60) == (b"", b"")  # the worker holds standard error open while it lives
 
@@ -78,3 +79,23 @@ def test_a_cluster_survives_the_loss_of_a_worker(dask_cluster):
 def test_the_cluster_listens_on_loopback_alone(dask_cluster):
     sockets = [socket for child in psutil.Process().children() for socket in child.net_connections()]
     assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_a_worker_with_other_code_is_refused_at_the_start_and_later(dask_cluster, monkeypatch):
+    with pytest.raises(XlgenError, match="and this machine 9.9"), open_executor(dask_cluster.address) as executor:
+        monkeypatch.setattr(cluster, "_identity", lambda: "9.9")
+        executor.submit(int).result()
+    with pytest.raises(XlgenError, match="worker at tcp://.* runs xlgen"), open_executor(dask_cluster.address):
+        pass
+
+
+def test_the_loss_of_the_last_worker_is_reported(dask_cluster, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 0)
+    try:
+        with pytest.raises(XlgenError, match="last worker"), open_executor(dask_cluster.address) as executor:
+            executor.submit(int).result()
+            dask_cluster.kill_worker()
+            dask_cluster.kill_worker()
+            list(map_shards(abs, range(4), executor))
+    finally:
+        dask_cluster.restore()

@@ -30,7 +30,7 @@ def cluster(scheduler: str | None) -> Iterator["Executor | None"]:
     if scheduler is None:
         yield None
         return
-    from xlgen.corpus.executors import open_executor
+    from xlgen.parallel.executors import open_executor
 
     with open_executor(scheduler) as executor:
         yield executor

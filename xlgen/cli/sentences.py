@@ -49,9 +49,9 @@ def grammar(
     scheduler: Scheduler = None,
 ) -> None:
     """Print the patterns and equivalence classes that ADIOS finds in a corpus."""
-    from xlgen.corpus.executors import open_executor
     from xlgen.formats.parallel import read_sentences
     from xlgen.formats.streams import check_output
+    from xlgen.parallel.executors import open_executor
 
     if output:
         check_output(output, [corpus])
@@ -82,10 +82,10 @@ def train(
     scheduler: Scheduler = None,
 ) -> None:
     """Learn a translator from sentence pairs."""
-    from xlgen.corpus.executors import open_executor
     from xlgen.formats.dictionary import read_dictionary
     from xlgen.formats.parallel import read_parallel, read_sentences
     from xlgen.model.folder import check_replaceable
+    from xlgen.parallel.executors import open_executor
 
     if (dev_source is None) != (dev_target is None):
         raise XlgenError("--dev-source and --dev-target go together. Give both, or neither.")

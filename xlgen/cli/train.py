@@ -16,7 +16,7 @@ def train(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Build a phrase model from raw text. A second run resumes where the first stopped."""
-    from xlgen.corpus.executors import open_executor
+    from xlgen.parallel.executors import open_executor
     from xlgen.training import pipeline
 
     with open_executor(scheduler) as executor:

@@ -46,7 +46,7 @@ def spread(
     if executor is None and len(first) <= few:
         yield from map(function, chain(first, shards))
         return
-    from xlgen.corpus.executors import open_executor
+    from xlgen.parallel.executors import open_executor
     from xlgen.parallel.processes import usable_cores
     from xlgen.parallel.shards import map_shards
 

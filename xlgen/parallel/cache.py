@@ -1,13 +1,13 @@
-"""Finished stages on disk, so that a run resumes after a kill and redoes only what a changed setting touches."""
+"""Finished stages on disk, so that a run resumes after a kill and redoes only what a change touches."""
 
 import hashlib
+import inspect
 import logging
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from enum import Enum, auto
-from functools import cached_property
-from importlib.metadata import version
+from functools import cached_property, partial
 from logging.handlers import BufferingHandler
 from operator import getitem
 from pathlib import Path
@@ -16,6 +16,8 @@ from typing import Any, Generic, TypeVar
 from tqdm import tqdm
 
 from xlgen.parallel.products import load_product, save_product
+from xlgen.parallel.source_code import digest_of_files, files_behind
+from xlgen.parallel.waiting import result_of
 
 Product = TypeVar("Product")
 Advance = Callable[[int], object]
@@ -32,7 +34,7 @@ class Place(Enum):
 
 
 class Stage(Generic[Product]):
-    """`work(*inputs)`, done at most once for the same inputs. An input is a setting, a file or another stage.
+    """`work(*inputs)`, done at most once for the same inputs and code. An input is a setting, a file or another stage.
 
     `work` also takes `advance`, to report progress towards `steps`, unless `steps` is 0.
     """
@@ -57,7 +59,7 @@ class Stage(Generic[Product]):
 
     @cached_property
     def key(self) -> str:
-        described = repr((version("xlgen"), self._name, _describe(self._inputs)))
+        described = repr((code_digest(self._work), self._name, _describe(self._inputs)))
         return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     @property
@@ -96,7 +98,8 @@ class Stage(Generic[Product]):
 
             keywords = {} if self._steps == 0 else {"advance": int if workers else advance}
             if workers:
-                for level, message in workers.submit(_make_apart, self._work, arguments, keywords, self.file).result():
+                notices = result_of(workers.submit(_make_apart, self._work, arguments, keywords, self.file))
+                for level, message in notices:
                     _log.log(level, message)
             else:
                 save_product(self._work(*arguments, **keywords), self.file)
@@ -121,6 +124,14 @@ class _Part(Stage[Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._work, self._inputs
+
+
+def code_digest(work: Callable[..., Any]) -> str:
+    """Changes with the module that defines `work`, the xlgen modules that it imports, and their language data."""
+    while isinstance(work, partial):
+        work = work.func
+    module = getattr(inspect.getmodule(work), "__file__", "")
+    return digest_of_files(files_behind(Path(module)) if module.endswith(".py") else [])
 
 
 def _make_apart(work: Callable[..., Any], inputs: Any, keywords: dict[str, Any], file: Path) -> list[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Worker processes on this machine.
 
 Unlike those of `ProcessPoolExecutor`, they can be stopped in mid-task, and need no guard in the calling script.
+Unlike loky's, they end quietly when their parent is killed, and arrays reach them without a copy.
 """
 
 import os
@@ -69,7 +70,7 @@ class Processes(Executor):
 class _Process:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "xlgen.parallel.worker"],
+            [sys.executable, "-P", "-m", "xlgen.parallel.worker", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},

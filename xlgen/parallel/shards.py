@@ -6,6 +6,8 @@ from concurrent.futures import Executor, Future
 from itertools import chain, islice
 from typing import TypeVar
 
+from xlgen.parallel.waiting import result_of
+
 Shard = TypeVar("Shard")
 Mapped = TypeVar("Mapped")
 
@@ -31,9 +33,9 @@ def map_shards(
         for shard in chain(first, shards):
             running.append(executor.submit(function, shard))
             if len(running) > ahead:
-                yield running.popleft().result()
+                yield result_of(running.popleft())
         while running:
-            yield running.popleft().result()
+            yield result_of(running.popleft())
     finally:
         for future in running:
             future.cancel()

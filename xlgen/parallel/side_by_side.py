@@ -10,6 +10,7 @@ from typing import Any
 
 from xlgen.parallel.cache import Place, Stage
 from xlgen.parallel.processes import Processes, usable_cores
+from xlgen.parallel.waiting import next_in
 
 _SWITCH_SECONDS = 2e-4  # at Python's usual 5 ms, one busy thread starves those that feed the workers
 
@@ -54,7 +55,7 @@ def _run(waiting: list[Stage[Any]], workers: Processes) -> None:
         while waiting or running:
             stage = _next_stage(waiting, running, workers.workers)
             if stage is None:
-                stage, error = ended.get()
+                stage, error = next_in(ended)
                 if error:
                     raise error
                 running.remove(stage)

@@ -6,33 +6,38 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import traceback
-from queue import SimpleQueue
 
 from xlgen.parallel.messages import Message, pack, send, unpack
 
+_WATCH_SECONDS = 0.1
 
-def serve() -> None:
+
+def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(200_000)  # shards make many small objects and no cycles
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a task prints must not mix with the answers
-    tasks: SimpleQueue[Message] = SimpleQueue()
-    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     try:
+        # Input is read only between tasks: on Windows, importing NumPy hangs while any thread waits on this pipe.
         while True:
-            send(_answer(tasks.get()), answers)
+            send(_answer(pickle.load(sys.stdin.buffer)), answers)
     finally:
         os._exit(1)
 
 
-def _listen(tasks: SimpleQueue[Message]) -> None:
-    """The input ends when the parent does, however it dies; this process then ends too, even in mid-task."""
-    try:
-        while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
+def _end_with(parent: int) -> None:
+    """End this process, even in mid-task, however its parent dies."""
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_SECONDS)
+    os._exit(0)
 
 
 def _answer(task: Message) -> Message:
@@ -45,4 +50,4 @@ def _answer(task: Message) -> Message:
 
 
 if __name__ == "__main__":
-    serve()
+    serve(int(sys.argv[1]))
