@@ -43,7 +43,9 @@ def is_header(cells: Sequence[str], languages: Collection[str | None] = (), pair
         return False
     meanings = [language_of(cell) or _meaning_of(cell) for cell in filled]
     roles = [role_of(cell) for cell in filled]
-    # Many entries give their part of speech, so it is a label only among other labels.
+    # Many entries give their part of speech, so one alone is a label only among other labels.
+    if set(PARTS_OF_SPEECH) <= set(roles):
+        return True
     if None not in meanings and len(set(meanings)) == len(meanings) and "other" not in roles:
         return True
     sides = [role for role in roles if role in (None, "source", "target")]
