@@ -77,7 +77,7 @@ def test_a_cluster_writes_the_same_glossary_with_the_users_own_wording(dask_clus
 
 def test_an_endless_list_is_answered_in_order_as_it_comes(translator, monkeypatch):
     monkeypatch.setattr(spreading, "PHRASES_PER_SHARD", 10)
-    with closing(list_translations(translator, cycle(PHRASES), "text")) as shards:
+    with closing(list_translations(translator, enumerate(cycle(PHRASES)), "text")) as shards:
         for start in range(0, 80, 10):
             assert next(shards) == "".join(map(RENDERERS["text"], translator.translate_many(PHRASES[start:][:10])))
 

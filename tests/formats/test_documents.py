@@ -1,7 +1,7 @@
 import pytest
 
 from xlgen import XlgenError
-from xlgen.formats import documents
+from xlgen.formats import markdown
 from xlgen.formats.documents import document_files, read_paragraphs
 
 PROSE = ["Package tools", "Run … to list each broken package & its café, as told at …"]
@@ -25,7 +25,7 @@ def test_each_kind_gives_its_prose(tmp_path, name, encoding):
 
 
 def test_long_markdown_is_never_cut_inside_code(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "_MARKDOWN_SECTION", 1)
+    monkeypatch.setattr(markdown, "_SECTION_SIZE", 1)
     (tmp_path / "a.md").write_text("[a]: a.html\n\nFirst\n\n````\n```\n\nrm file\n````\n\n[Second][a]\npart\n")
     assert list(read_paragraphs(tmp_path / "a.md")) == ["First", "Second part"]
 

@@ -8,7 +8,6 @@ from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from itertools import compress
-from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
@@ -19,9 +18,8 @@ from xlgen.corpus.text import Line
 from xlgen.documents.noun_phrases import Found, Phrase, find_noun_phrases
 from xlgen.documents.spreading import spread
 from xlgen.documents.words import words_of
-from xlgen.formats.documents import Paths, document_files, read_paragraphs
-from xlgen.formats.streams import AnyPath
-from xlgen.formats.tagged_text import read_tagged
+from xlgen.documents.wrong_language import source_paragraphs
+from xlgen.formats.documents import Paths
 from xlgen.translate.translator import Translator
 
 _BLOCK_SIZE = 1_000_000
@@ -62,10 +60,11 @@ def count_phrases(
     tokens = blocks = 0
     groups: dict[str, dict[Phrase, Found]] = defaultdict(dict)
     count = partial(_count_block, translator, by_lemma)
+    paragraphs = source_paragraphs(translator, documents, encoding)
     with (
         tempfile.TemporaryFile() as store,
         tqdm(desc="Reading", unit=" words", unit_scale=True, disable=None, delay=1) as progress,
-        closing(spread(count, _blocks(documents, encoding), translator, executor, few=2)) as counted,
+        closing(spread(count, _blocks(paragraphs), translator, executor, few=2)) as counted,
     ):
         for block in counted:
             np.add.at(bounds, block.slots, block.counts)
@@ -95,21 +94,14 @@ def _count_block(translator: Translator, by_lemma: bool, paragraphs: list[Line])
     return _Block(slots, counts, pickle.dumps(rows), spellings, tokens)
 
 
-def _blocks(documents: Paths, encoding: str | None) -> Iterator[list[Line]]:
+def _blocks(paragraphs: Iterable[Line]) -> Iterator[list[Line]]:
     block: list[Line] = []
     size = 0
-    for file in document_files(documents):
-        for paragraph in _read_file(file, encoding):
-            block.append(paragraph)
-            size += len(paragraph) * (1 if isinstance(paragraph, str) else 6)
-            if size > _BLOCK_SIZE:
-                yield block
-                block, size = [], 0
+    for paragraph in paragraphs:
+        block.append(paragraph)
+        size += len(paragraph) * (1 if isinstance(paragraph, str) else 6)
+        if size > _BLOCK_SIZE:
+            yield block
+            block, size = [], 0
     if block:
         yield block
-
-
-def _read_file(file: AnyPath, encoding: str | None) -> Iterable[Line]:
-    # Telling a tagged corpus from text reads the start twice, which a pipe does not allow.
-    tagged = read_tagged(file) if encoding is None and Path(file).is_file() else None
-    return tagged or read_paragraphs(file, encoding)

@@ -18,17 +18,28 @@ _encode_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def list_translations(
-    translator: "Translator", phrases: Iterable[str], format: PrintFormat, **options: Any
+    translator: "Translator", phrases: Iterable[tuple[int, str]], format: PrintFormat, **options: Any
 ) -> Generator[str, None, None]:
-    """The lines for `phrases`, a shard at a time. `options` are those of `translate_many`."""
+    """The lines for `phrases`, a shard at a time. Each comes with its row in a file, or 0.
+
+    `options` are those of `translate_many`.
+    """
     from xlgen.documents.spreading import phrase_shards, spread
 
-    translator.translate_many([], **options)  # refuses wrong options before any input is read
     return spread(partial(_list_shard, translator, format, options), phrase_shards(phrases), translator)
 
 
-def _list_shard(translator: "Translator", format: PrintFormat, options: dict[str, Any], phrases: list[str]) -> str:
-    return "".join(map(RENDERERS[format], translator.translate_many(phrases, **options)))
+def _list_shard(
+    translator: "Translator", format: PrintFormat, options: dict[str, Any], phrases: list[tuple[int, str]]
+) -> str:
+    rows, texts = zip(*phrases, strict=True)
+    lines = map(RENDERERS[format], translator.translate_many(list(texts), **options))
+    return "".join(map(with_row, lines, rows) if format == "jsonl" else lines)
+
+
+def with_row(line: str, row: int) -> str:
+    """A line of JSON with the `row` of its phrase in the input file, if it came from one."""
+    return f'{line[:-2]}, "row": {row}}}\n' if row else line
 
 
 def json_line(value: object) -> str:

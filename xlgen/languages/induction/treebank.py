@@ -45,7 +45,7 @@ def read_treebank(paths: Iterable[AnyPath]) -> Treebank:
     """Files in other formats, and words with no lemma, add nothing."""
     treebank = Treebank()
     for path in paths:
-        for sentence in read_tagged(path) or ():
+        for sentence in read_tagged(path, as_written=False) or ():
             words = [_word(word) for word in sentence if word.lemma]
             treebank.words.update(words)
             treebank.pairs.update(pairwise(words))
