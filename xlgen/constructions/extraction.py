@@ -5,7 +5,8 @@ slot is SLOT; in the target, SLOT stands for the first source slot and SECOND_SL
 """
 
 import numpy as np
-from numba import njit
+
+from xlgen.jit import njit
 
 SOURCE_WIDTH, TARGET_WIDTH = 7, 10
 WIDTH = SOURCE_WIDTH + TARGET_WIDTH

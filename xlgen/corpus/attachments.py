@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.lemmas import Lemmatised
 from xlgen.corpus.stretches import map_text
 from xlgen.corpus.text import Text
+from xlgen.jit import njit
 from xlgen.languages.grammar import DEFINITE, Grammar
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, prepositional
 from xlgen.languages.tags import ADJ, ADP, ADV, DET, NOUN, NUM, PART, PLURAL_CELLS, PROPN

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
+from xlgen.jit import njit
 
 ROUNDS_WITHOUT_ORDER, ROUNDS = 5, 11
 MAX_JUMP = 7  # Longer jumps share one weight.

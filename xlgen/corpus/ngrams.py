@@ -6,9 +6,9 @@ There is a record for each n-gram seen, in trie order. Record 0 is the empty his
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
+from xlgen.jit import njit
 
 ORDER = 5
 

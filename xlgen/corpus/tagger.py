@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.stretches import map_text
 from xlgen.corpus.tag_priors import SLOTS, tag_priors
 from xlgen.corpus.text import Text
+from xlgen.jit import njit
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme

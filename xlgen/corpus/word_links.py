@@ -6,10 +6,10 @@ The preference for the diagonal is that of Dyer et al. (2013), and the agreement
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.text import LINE_END
+from xlgen.jit import njit
 from xlgen.languages.lexicon import NAME
 from xlgen.languages.tags import NUM
 

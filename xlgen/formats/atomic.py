@@ -1,10 +1,25 @@
 """Outputs that appear whole or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from xlgen.errors import XlgenError
+
+
+@contextmanager
+def naming_full_disk(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Say which file found no room. NumPy says only "6400 requested and 2468 written"."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and "requested and" not in str(error):
+            raise
+        cause = error.strerror or "the disk is full, or a quota is reached"
+        raise XlgenError(f"{path} cannot be written: {cause}. Free some space, or write to another disk.") from error
 
 
 @contextmanager
@@ -14,7 +29,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{final.name}.", dir=final.parent) as scratch:
+    with naming_full_disk(path), tempfile.TemporaryDirectory(prefix=f".{final.name}.", dir=final.parent) as scratch:
         draft = Path(scratch, final.name)
         yield draft
         if final.exists() and draft.is_dir() == final.is_dir():

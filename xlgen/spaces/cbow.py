@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from xlgen.corpus.units import BREAK, DROPPED, Units
+from xlgen.formats.atomic import naming_full_disk
 from xlgen.parallel.processes import usable_cores
 from xlgen.spaces.neighbours import unit
 from xlgen.spaces.space import Observed, Space
@@ -49,7 +50,7 @@ def train_cbow(
     sizes = [len(units.words), *(len(phrases.words) for phrases in units.phrases.values())]
     firsts = dict(zip(units.phrases, np.cumsum(sizes).tolist(), strict=False))
     keys = [f"{number:x}" for number in range(sum(sizes))]
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+    with naming_full_disk(scratch), tempfile.TemporaryDirectory(dir=scratch) as folder:
         file = Path(folder, "text")
         counts = _write_text(_streams(units, firsts), keys, file)
         model = Word2Vec(

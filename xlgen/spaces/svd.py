@@ -5,6 +5,7 @@ from scipy import sparse
 
 _SPARE_AXES = 40
 _LEAST_VARIANCE = 1e-6  # relative to the largest; below it, float32 holds only rounding error
+_LEAST_VALUE = 1e-6  # the same for a singular value, which is not squared
 
 
 def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int, rounds: int = 4) -> np.ndarray:
@@ -12,14 +13,27 @@ def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int, rounds: int 
 
     Axes past the matrix's rank are zero. Shapes: (n, m) to (m, dimensions).
     """
-    width = min(dimensions + _SPARE_AXES, *matrix.shape)
+    width = dimensions + _SPARE_AXES
+    # With no axis to spare, an unlucky start would lose one. So narrow a matrix is cheap to decompose exactly.
+    axes = (
+        _exact_axes(matrix) if min(matrix.shape) <= width else _iterated_axes(matrix, width, dimensions, seed, rounds)
+    )
+    axes = axes[:, :dimensions]
+    return np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1])))
+
+
+def _exact_axes(matrix: sparse.csr_array) -> np.ndarray:
+    _, values, axes = np.linalg.svd(matrix.toarray().astype(np.float64), full_matrices=False)
+    return axes[values > _LEAST_VALUE * values.max(initial=0)].T.astype(np.float32)
+
+
+def _iterated_axes(matrix: sparse.csr_array, width: int, dimensions: int, seed: int, rounds: int) -> np.ndarray:
     # Starting from the rows' side saves half a round.
     images = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), np.float32)
     for _ in range(rounds):
         basis = _principal(matrix.T @ images)[0]
         images, rotation = _principal(matrix @ basis)
-    axes = basis @ rotation[:, :dimensions]
-    return np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1])))
+    return basis @ rotation[:, :dimensions]
 
 
 def _principal(tall: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

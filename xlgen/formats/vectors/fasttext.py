@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from xlgen.errors import XlgenError
+from xlgen.errors import XlgenError, require_gensim
 from xlgen.formats.streams import AnyPath, open_bytes
 from xlgen.formats.vectors.word2vec import Rows
 
@@ -34,6 +34,7 @@ def with_subwords(
     words: Sequence[bytes], word_rows: np.ndarray, ngram_rows: np.ndarray, shortest: int, longest: int
 ) -> np.ndarray:
     """Each word's vector: the mean of its own row and those of its character n-grams (Bojanowski et al. 2017)."""
+    require_gensim("A fastText model", "use its .vec file")
     from gensim.models.fasttext import ft_ngram_hashes
 
     matrix = np.array(word_rows[: len(words)], np.float32)

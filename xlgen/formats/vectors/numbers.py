@@ -1,7 +1,8 @@
 """The compiled inner loop of the text reader: NumPy's own parsers take several times as long."""
 
 import numpy as np
-from numba import njit
+
+from xlgen.jit import njit
 
 _MAX_POWER = 60
 _POWERS = 10.0 ** np.arange(-_MAX_POWER, _MAX_POWER + 1)

@@ -51,14 +51,15 @@ def read_rows(head: bytes, stream: BinaryIO, name: str, limit: int | None) -> Ro
 
 
 def write_vectors(path: AnyPath, words: Sequence[str], matrix: np.ndarray) -> None:
-    """Write word2vec text, or binary if the name ends in .bin. In binary, a space in a word becomes `_`."""
+    """Write word2vec text, or binary if the name ends in .bin. A space in a word becomes `_`, as gensim needs."""
     is_binary = plain_suffix(path) == ".bin"
     template = " %.6g" * matrix.shape[1] + "\n"
     with create_bytes(path) as stream:
         stream.write(f"{len(words)} {matrix.shape[1]}\n".encode())
         for word, row in zip(words, np.asarray(matrix, "<f4"), strict=True):
+            word = word.replace(" ", "_")
             if is_binary:
-                stream.write(word.replace(" ", "_").encode() + b" " + row.tobytes() + b"\n")
+                stream.write(word.encode() + b" " + row.tobytes() + b"\n")
             else:
                 stream.write((word + template % tuple(row.tolist())).encode())
 
@@ -139,6 +140,8 @@ class _TextRows(_Rows):
     def take(self, data: bytes, is_last: bool) -> bytes:
         from xlgen.formats.vectors.numbers import parse_lines
 
+        if is_last and data.strip() and not self.is_full() and _count_numbers(b"_ " + data) < self.dimensions:
+            raise self._refusal("the file is cut short in the middle of this row")
         data += b"\n" if is_last else b""
         position = 0
         while not self.is_full():

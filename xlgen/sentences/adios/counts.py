@@ -7,9 +7,9 @@ first and last symbols, their *frame*, which is how the fillers of a slot are fo
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.vocabulary import Sentence, flatten
+from xlgen.jit import njit
 
 MAX_SPAN = 12  # Longer contexts are too rare to show a drop.
 PARENT, SYMBOL, COUNT, LINK = range(4)  # Columns of the table. A frame's LINK is its newest window.

@@ -6,8 +6,8 @@ A search path is `members[choices[i, 0]:choices[i, 1]]` for each position i: one
 import math
 
 import numpy as np
-from numba import njit
 
+from xlgen.jit import njit
 from xlgen.sentences.adios.counts import COUNT, MAX_SPAN, ROOT, find_row
 
 

@@ -1,8 +1,8 @@
 """The leading pattern of one path, over the plain path and every generalisation of it."""
 
 import numpy as np
-from numba import njit
 
+from xlgen.jit import njit
 from xlgen.sentences.adios.counts import COUNT, FIRST, FRAME, LINK, NEXT, NODE, find_row
 from xlgen.sentences.adios.mex import leading_span
 

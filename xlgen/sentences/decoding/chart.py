@@ -4,10 +4,10 @@ import heapq
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from xlgen.constructions.extraction import PAD, SLOT
 from xlgen.corpus.ngrams import ORDER, advance
+from xlgen.jit import njit
 from xlgen.sentences.rules.table import GROUP, SLOTS, START, STOP
 
 MODELS = 2  # Over words, and over word classes.

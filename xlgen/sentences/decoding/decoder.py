@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
 from xlgen.constructions.extraction import MAX_SPAN, PAD, SECOND_SLOT, SLOT, TARGET_WIDTH
 from xlgen.corpus.ngrams import advance
 from xlgen.corpus.vocabulary import BEGIN, END, UNKNOWN, Sentence
+from xlgen.jit import njit
 from xlgen.sentences.adios.parser import Parser
 from xlgen.sentences.decoding.candidates import Candidates, Extra, Step, make_step
 from xlgen.sentences.decoding.chart import HYPOTHESIS, Options, read_out, search

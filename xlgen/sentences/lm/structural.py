@@ -10,11 +10,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from xlgen.constructions.extraction import PAD
 from xlgen.corpus.ngrams import advance, log_chances, train_ngrams
 from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
+from xlgen.jit import njit
 from xlgen.sentences.adios.grammar import Grammar
 
 PATH_ORDER = 4

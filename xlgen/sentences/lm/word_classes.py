@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from xlgen.corpus.ngrams import ORDER, train_ngrams
 from xlgen.corpus.vocabulary import BEGIN, END, MARKERS, UNKNOWN, Sentence, flatten
+from xlgen.jit import njit
 
 PRIOR = 0.05  # For each class bigram. It is small because a class is followed by few others.
 CLASSES_PER_ROOT = 2.5  # Times the square root of the number of words.

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numba import njit
 
 from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT, SOURCE_WIDTH
 from xlgen.corpus.vocabulary import END
+from xlgen.jit import njit
 from xlgen.sentences.rules.table import find_sorted
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from xlgen.constructions.extraction import MAX_SPAN, PAD, SLOT, SOURCE_WIDTH
+from xlgen.jit import njit
 
 SYMBOL, PARENT, CHILDREN, CHILDREN_END, RULES, RULES_END = range(6)  # Columns of the trie, whose root is row 0.
 START, STOP, GROUP, SLOTS = 0, 1, 2, 3  # Columns of a match. From SLOTS on: the start and stop of each slot, or -1.
