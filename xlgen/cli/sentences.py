@@ -86,10 +86,11 @@ def train(
     from xlgen.formats.parallel import read_parallel, read_sentences
     from xlgen.model.folder import check_replaceable
     from xlgen.parallel.executors import open_executor
+    from xlgen.sentences.model import KIND
 
     if (dev_source is None) != (dev_target is None):
         raise XlgenError("--dev-source and --dev-target go together. Give both, or neither.")
-    check_replaceable(output)
+    check_replaceable(output, KIND)
     if window:
         text = read_sentences(source, encoding), read_sentences(target, encoding)
     else:

@@ -17,15 +17,19 @@ _LARGEST_READ = 1 << 17
 _REMEDY = "Copy the model again, or rebuild it."
 
 
-def check_replaceable(path: str | os.PathLike[str]) -> None:
-    """Refuse an output path that holds anything but a model, since saving replaces the whole folder."""
+def check_replaceable(path: str | os.PathLike[str], kind: str) -> None:
+    """Refuse an output path that holds anything but a model of this kind, since saving replaces the whole folder."""
     folder = Path(path)
     if not folder.exists():
         return
     if folder.is_dir():
         present = {file.name for file in folder.iterdir()}
-        if not present or (MANIFEST in present and present <= {MANIFEST, *_read_manifest(folder)["files"]}):
+        if not present:
             return
+        if MANIFEST in present and present <= {MANIFEST, *(manifest := _read_manifest(folder))["files"]}:
+            if manifest["kind"] == kind:
+                return
+            raise XlgenError(f"{folder} holds a model for {manifest['kind']}. Choose another folder, or delete it.")
     raise XlgenError(f"{folder} holds something other than an xlgen model. Choose a new or empty folder.")
 
 
@@ -33,7 +37,7 @@ def save_model(
     path: str | os.PathLike[str], kind: str, manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
 ) -> None:
     """Write a model of the given kind under a temporary name, and rename it when whole."""
-    check_replaceable(path)
+    check_replaceable(path, kind)
     with replacing(path) as draft:
         draft.mkdir()
         for name, array in arrays.items():

@@ -15,9 +15,8 @@ def main_axes(matrix: sparse.csr_array, dimensions: int, seed: int, rounds: int 
     """
     width = dimensions + _SPARE_AXES
     # With no axis to spare, an unlucky start would lose one. So narrow a matrix is cheap to decompose exactly.
-    axes = (
-        _exact_axes(matrix) if min(matrix.shape) <= width else _iterated_axes(matrix, width, dimensions, seed, rounds)
-    )
+    is_narrow = min(matrix.shape) <= width
+    axes = _exact_axes(matrix) if is_narrow else _iterated_axes(matrix, width, dimensions, seed, rounds)
     axes = axes[:, :dimensions]
     return np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1])))
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from xlgen.composition.contextual import ROLES
 from xlgen.corpus.word_links import ROUNDS
+from xlgen.errors import require_gensim
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.folder import check_replaceable, save_model
 from xlgen.model.phrases import KIND
@@ -48,7 +49,9 @@ def train(
     """
     start = time.perf_counter()
     settings = read_config(config, data_dir, **changes)
-    check_replaceable(output)
+    check_replaceable(output, KIND)
+    if settings.space == "cbow" and not (settings.source.vectors and settings.target.vectors):
+        require_gensim("Training cbow vectors", 'set space = "count" in the config')
     folder = Path(cache or f"{Path(output).resolve()}.cache")
     folder.mkdir(parents=True, exist_ok=True)
     pipeline = Pipeline(settings, folder, executor)

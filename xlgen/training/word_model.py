@@ -55,7 +55,7 @@ def align(
     source, target = source.lower(), target.lower()
     if method not in get_args(MapName) or source == target:
         raise XlgenError("Name two different languages, and the method orthogonal or matrix.")
-    check_replaceable(output)
+    check_replaceable(output, KIND)
     for aligned in filter(None, [aligned_source, aligned_target]):
         check_output(aligned, [source_vectors, target_vectors, dictionary])
     entries = list(dict.fromkeys(read_dictionary(dictionary, encoding, (source, target)))) if dictionary else []
