@@ -76,7 +76,7 @@ def test_repeats_and_zero_rows_are_counted_in_one_notice(read, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("3 3\n" + TEXT + "dog 0.1 0.", "line 4: the row has 2 numbers, but 3"),
+        ("3 3\n" + TEXT + "dog 0.1 0.", "line 4: the file is cut short"),
         (TEXT + "dog 0.1 0.2 0.3 0.4\n", "line 3: the row has 4 numbers, but 3"),
         (TEXT + "dog 1 2 3 4\n", "line 3: the row has 4 numbers, but 3"),
         ("2 4\n" + TEXT, "line 2: the row has 3 numbers, but 4"),
@@ -158,3 +158,15 @@ def test_a_pickle_runs_no_code(tmp_path, read):
     with pytest.raises(XlgenError, match="no gensim vectors"):
         read(pickle.dumps(Touches()))
     assert not (tmp_path / "touched").exists()
+
+
+def test_gensim_loads_text_vectors_of_several_words(tmp_path):
+    write_vectors(tmp_path / "a.vec", ["new york", "rome"], np.eye(2))
+    assert KeyedVectors.load_word2vec_format(tmp_path / "a.vec").index_to_key == ["new_york", "rome"]
+
+
+@pytest.mark.parametrize("content", ["2 3\na 1 2 3\nb 1 2", "a 1 2 3\nc 1 2 3\nb 1 -", "2 3\na 1 2 3\nb"])
+def test_a_file_that_ends_inside_a_row_is_called_cut_short(tmp_path, content):
+    (tmp_path / "a.vec").write_text(content)
+    with pytest.raises(XlgenError, match=r"a\.vec, line 3: the file is cut short"):
+        read_vectors(tmp_path / "a.vec")

@@ -83,3 +83,11 @@ def test_words_and_phrases_with_the_same_contexts_get_the_same_vector():
     phrase = space.phrases["AN"].vectors[0]
     np.testing.assert_allclose(space.vectors[[2, 3]] @ phrase, [1, 0], atol=1e-4)
     np.testing.assert_allclose(np.linalg.norm(space.vectors, axis=1), 1, atol=1e-5)
+
+
+def test_no_axis_of_a_small_matrix_is_lost():
+    random = np.random.default_rng(0)
+    for seed in range(300):
+        matrix = random.normal(size=random.integers(2, 30, 2)).astype(np.float32)
+        lengths = np.linalg.norm(matrix @ main_axes(sparse.csr_array(matrix), min(matrix.shape), seed), axis=0)
+        np.testing.assert_allclose(lengths, np.linalg.svd(matrix, compute_uv=False), atol=1e-4)

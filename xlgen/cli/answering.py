@@ -29,7 +29,9 @@ def answer(
     bursts: Iterable[Iterable[tuple[int, str]]] = [[(0, phrase) for phrase in phrases]]
     if input is not None:
         from xlgen.formats.phrase_lists import read_phrase_bursts
+        from xlgen.formats.streams import check_output
 
+        check_output("-", [input])  # After `>> list.txt`, the answers would be read as phrases, without end.
         if input == "-" and sys.stdin.isatty():
             print("Type one phrase a line. End with Ctrl-D (Ctrl-Z on Windows).", file=sys.stderr)
         bursts = chain(bursts, read_phrase_bursts(input, column, encoding, translator.source))

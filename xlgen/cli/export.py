@@ -42,14 +42,16 @@ def export(
 ) -> None:
     """Translate a list of phrases, or those of a corpus, into a Moses phrase table or a glossary."""
     from xlgen.documents import export as tables
-    from xlgen.formats.phrase_lists import read_phrases
+    from xlgen.formats.documents import document_files
     from xlgen.formats.streams import check_output
     from xlgen.translate.translator import load
 
     if (input is None) == (not from_corpus):
         raise XlgenError("Name the phrases to export with either --input FILE or --from-corpus FILE.")
     format = choose_format(output, format)
-    check_output(output, [input, glossary, domain, *(from_corpus or ())])
+    check_output(
+        output, [input, model, *document_files(from_corpus or ()), *options.wording_files(glossary, memory, domain)]
+    )
     translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     phrases: Iterable[str | Term]
     with options.cluster(scheduler) as executor:
@@ -58,7 +60,7 @@ def export(
 
             phrases = frequent_phrases(translator, from_corpus or (), min_count, encoding, executor=executor)
         else:
-            phrases = read_phrases(input, column, encoding, translator.source)
+            phrases = tables.read_terms(input, translator.source, column, encoding)
         tables.export(
             translator,
             phrases,

@@ -35,7 +35,7 @@ def glossary(
     from xlgen.formats.streams import check_output
     from xlgen.translate.translator import load
 
-    check_output(output, [glossary, domain])
+    check_output(output, [model, *options.wording_files(glossary, memory, domain)])
     translator = load(model, source, target, glossary, domain, field=field, memory=memory)
     with options.cluster(scheduler) as executor:
         tables.glossary(

@@ -13,6 +13,8 @@ from xlgen.translate.results import Method
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from xlgen.formats.streams import AnyPath
+
 
 def language_code(language: str | None) -> str | None:
     return language and language.strip().lower()
@@ -22,6 +24,13 @@ def limit_threads(model: str | None, method: str) -> None:
     """Call before NumPy is imported. The default method's matrices are so small that threads only slow it down."""
     if model is None and method == "best":
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def wording_files(glossary: list[str] | None, memory: list[str] | None, domain: str | None) -> list["AnyPath"]:
+    """What --glossary, --memory and --domain read, which no output may replace."""
+    from xlgen.formats.documents import document_files
+
+    return [*(glossary or ()), *(memory or ()), *document_files([domain] if domain else [])]
 
 
 @contextmanager

@@ -17,22 +17,22 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from xlgen.documents.interfaces import Translator
-from xlgen.documents.listing import RENDERERS, json_line
-from xlgen.documents.parts import Part, Parts
+from xlgen.documents.listing import RENDERERS, json_line, with_row
+from xlgen.documents.parts import Part, Parts, open_parts
 from xlgen.documents.phrase_table import scorer_of
 from xlgen.documents.spreading import phrase_shards, spread
 from xlgen.documents.table_formats import TableFormat, choose_format
 from xlgen.errors import XlgenError
 from xlgen.formats import glossaries
 from xlgen.formats.glossaries import Term, printable
-from xlgen.formats.phrase_lists import read_phrases
+from xlgen.formats.phrase_lists import read_numbered_phrases
 from xlgen.formats.streams import AnyPath, check_output, create_bytes, is_stream
 from xlgen.translate.results import Method, Result
 from xlgen.translate.translator import Translator as PhraseTranslator
 
 DEEPL_THRESHOLD = 0.5
 
-_Fields = tuple[str, int | None, str]  # of a `Term`, which takes ten times as long to send to a worker
+_Fields = tuple[str, int | None, str, int]  # of a `Term`, which takes ten times as long to send to a worker
 
 logger = logging.getLogger("xlgen")
 
@@ -76,7 +76,7 @@ def export(
         threshold = DEEPL_THRESHOLD if format == "deepl" else 0.0
     if isinstance(phrases, str | os.PathLike):
         check_output(output, [phrases])
-        phrases = read_phrases(phrases, language=translator.source)
+        phrases = read_terms(phrases, translator.source)
     check_output(output)
     terms = _clean_terms(phrases, keep_repeats=format == "jsonl")
     first = next(terms, None)
@@ -85,7 +85,7 @@ def export(
     job = _Job(translator, format, top, threshold, method, explain)
     with ExitStack() as stack:
         beside = Path(stack.enter_context(tempfile.TemporaryDirectory()), "table") if is_stream(output) else output
-        parts = Parts(Path(beside).with_name(f".{Path(beside).name}.parts"))
+        parts = stack.enter_context(open_parts(beside))
         _translate_parts(job, chain([first], terms), parts, executor)
         report = ExportReport(format, threshold, parts.counts.pop("ok", 0), dict(sorted(parts.counts.items())))
         if not report.translated and format != "jsonl":
@@ -102,6 +102,10 @@ def export(
     return report
 
 
+def read_terms(path: AnyPath, language: str, column: str | None = None, encoding: str | None = None) -> Iterator[Term]:
+    return (Term(text, row=row) for row, text in read_numbered_phrases(path, column, encoding, language))
+
+
 def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[Term]:
     seen: set[str] = set()
     for phrase in phrases:
@@ -110,15 +114,20 @@ def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[
         if text and text not in seen:
             if not keep_repeats:
                 seen.add(text)
-            yield term if text == term.text and not term.example else Term(text, term.count, printable(term.example))
+            yield (
+                term
+                if text == term.text and not term.example
+                else Term(text, term.count, printable(term.example), term.row)
+            )
 
 
 def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts, executor: Executor | None) -> None:
     settings = job.describe()
 
     def unfinished() -> Iterator[list[_Fields]]:
-        for shard in phrase_shards((term.text, term.count, term.example) for term in terms):
-            if parts.expect("\n".join([settings, *["{}\t{}\t{}".format(*fields) for fields in shard]])):
+        has_rows = job.format == "jsonl"  # In any other format, a part may be reused though its rows have moved.
+        for shard in phrase_shards((term.text, term.count, term.example, term.row * has_rows) for term in terms):
+            if parts.expect("\n".join([settings, *["{}\t{}\t{}\t{}".format(*fields) for fields in shard]])):
                 yield shard
 
     with (
@@ -176,7 +185,7 @@ class _Job:
     def _entry(self, term: Term, result: Result) -> str:
         if self.format == "jsonl":
             if term.count is None:
-                return RENDERERS["jsonl"](result)
+                return with_row(RENDERERS["jsonl"](result), term.row)
             return json_line(result.to_dict() | {"count": term.count, "example": term.example})
         choices = [(printable(translation.text), translation.confidence) for translation in result.translations]
         if not choices:

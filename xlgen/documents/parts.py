@@ -5,12 +5,16 @@ import heapq
 import json
 import shutil
 from collections import Counter, deque
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import FileLock, Timeout
+
+from xlgen.errors import XlgenError
 from xlgen.formats.atomic import replacing
+from xlgen.formats.streams import AnyPath
 
 Part = tuple[bytes, Counter[str]]
 
@@ -71,6 +75,27 @@ class Parts:
         self._merge(runs, output, name)
         for run in runs:
             run.unlink()
+
+
+@contextmanager
+def open_parts(output: AnyPath) -> Iterator[Parts]:
+    """The parts beside `output`, for one export at a time. A killed process gives up its lock."""
+    folder = Path(output).with_name(f".{Path(output).name}.parts")
+    lock_file = folder / "lock"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(lock_file).acquire(timeout=0)
+    except Timeout as error:
+        raise XlgenError(f"Another export is writing {output}. Wait for it, or choose another name.") from error
+    except OSError as error:
+        raise XlgenError(f"{output} cannot be written: {error.strerror}. Choose another folder.") from error
+    try:
+        with lock:
+            yield Parts(folder)
+    finally:
+        with suppress(OSError):
+            if set(folder.iterdir()) <= {lock_file}:  # nothing to resume from
+                shutil.rmtree(folder)
 
 
 def _open_body(file: Path) -> BinaryIO:

@@ -11,6 +11,7 @@ from xlgen.translate.results import Method, Result
 UNALIGNED_PROBABILITY = 0.1
 _BACK_TRANSLATIONS = 3
 _CACHED_WORD_PAIRS = 1 << 18
+_PUNCTUATION = '.,;:!?…()[]"“”«»'
 
 
 def lexical_weight(
@@ -22,11 +23,13 @@ def lexical_weight(
     """p_w(words | given, links) of section 4.4: for each word, the mean of w(word | g) over its links, multiplied."""
     totals, counts = [0.0] * len(words), [0] * len(words)
     for i, j in links:
-        totals[j] += word_probability(given[i], words[j])
-        counts[j] += 1
+        if given[i] and words[j]:
+            totals[j] += word_probability(given[i], words[j])
+            counts[j] += 1
     weight = 1.0
-    for total, count in zip(totals, counts, strict=True):
-        weight *= total / count if count else UNALIGNED_PROBABILITY
+    for word, total, count in zip(words, totals, counts, strict=True):
+        if word:  # Punctuation costs nothing.
+            weight *= total / count if count else UNALIGNED_PROBABILITY
     return weight
 
 
@@ -35,7 +38,7 @@ class PhraseScorer:
 
     def __init__(self, translator: Translator, method: Method) -> None:
         self._back = translator.reversed()
-        self._method = method
+        self._method, self._languages = method, (translator.source, translator.target)
         self._forward_word = lru_cache(_CACHED_WORD_PAIRS)(translator.word_probability)
         self._backward_word = lru_cache(_CACHED_WORD_PAIRS)(self._back.word_probability)
 
@@ -44,11 +47,15 @@ class PhraseScorer:
         targets = (translation.text for _, translation in pairs)
         returns = self._back.translate_many(targets, top=_BACK_TRANSLATIONS, method=self._method)
         for (source, translation), back in zip(pairs, returns, strict=True):
-            source_words, target_words, links = source.split(), translation.text.split(), translation.alignment
+            source_words, target_words, links = (
+                _bare_words(source),
+                _bare_words(translation.text),
+                translation.alignment,
+            )
             forward = lexical_weight(source_words, target_words, links, self._forward_word)
             backward = lexical_weight(target_words, source_words, [(j, i) for i, j in links], self._backward_word)
             scores = _source_probability(source, back, backward), backward, translation.probability, forward
-            yield moses_line(source, translation.text, scores, links)
+            yield moses_line(source, translation.text, scores, links, self._languages)
 
 
 @lru_cache(1)
@@ -59,9 +66,18 @@ def scorer_of(translator: Translator, method: Method) -> PhraseScorer:
 
 def _source_probability(source: str, back: Result, lexical: float) -> float:
     """p(s|t). A source that is not among the back-translations gets its lexical share of what they leave over."""
-    wanted, left_over = source.casefold(), 1.0
+    wanted, left_over = _key(source), 1.0
     for translation in back.translations:
-        if translation.text.casefold() == wanted:
+        if _key(translation.text) == wanted:
             return translation.probability
         left_over -= translation.probability
     return max(left_over, 1e-4) * lexical
+
+
+def _bare_words(text: str) -> list[str]:
+    """The words as split at spaces, without the punctuation and typography that must not change a score."""
+    return [word.strip(_PUNCTUATION) for word in text.replace("’", "'").split()]
+
+
+def _key(text: str) -> str:
+    return "".join(_bare_words(text.casefold()))

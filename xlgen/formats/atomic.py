@@ -29,7 +29,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    with naming_full_disk(path), tempfile.TemporaryDirectory(prefix=f".{final.name}.", dir=final.parent) as scratch:
+    with naming_full_disk(path), tempfile.TemporaryDirectory(prefix=".xlgen-", dir=final.parent) as scratch:
         draft = Path(scratch, final.name)
         yield draft
         if final.exists() and draft.is_dir() == final.is_dir():

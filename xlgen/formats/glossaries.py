@@ -17,11 +17,12 @@ Choices = Sequence[tuple[str, float]]
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A phrase to translate, with its count and an example if it was found in documents."""
+    """A phrase to translate, with its count and an example if it was found in documents, or its row if in a list."""
 
     text: str
     count: int | None = None
     example: str = ""
+    row: int = 0
 
 
 def printable(text: str) -> str:
@@ -71,8 +72,10 @@ def _attribute(text: str) -> str:
 def tbx_start(source_language: str) -> str:
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n'
         f'<martif type="TBX" xml:lang="{_attribute(source_language)}">\n'
         "<martifHeader><fileDesc><sourceDesc><p>Machine translated by xlgen</p></sourceDesc></fileDesc>"
+        '<encodingDesc><p type="XCSURI">TBXXCSV02.xcs</p></encodingDesc>'
         "</martifHeader>\n<text><body>\n"
     )
 

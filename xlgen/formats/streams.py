@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from lzma import LZMAError
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from xlgen.errors import XlgenError
 from xlgen.formats.atomic import replacing
@@ -29,9 +30,13 @@ _FOREIGN_FILES = {
     b"\xfd7zXZ": "compressed with xz. Unpack it, or end its name in .xz.",
     b"BZh91AY": "compressed with bzip2. Unpack it, or end its name in .bz2.",
 }
+_DESCRIPTOR = re.compile(r"-|/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _WEB_PAGE = re.compile(r"\ufeff?\s*<(!doctype html|html[\s>]|head>|\?xml)", re.IGNORECASE)
-# How structured files begin. A phrase may well open with <b> or <none>, so XML is two tags in a row.
-_XML = r"\A\s*(<\?xml|<!DOCTYPE (?!html)|<(?!([abiu]|em|strong|span|html)\b)\w[^<>]*>\s*<\w(?s:.*)(</|/>))"
+# How structured files begin. A phrase may well open with <b> or <none>, so XML is an element inside another.
+_XML = (
+    r"\A\s*(<\?xml|<!DOCTYPE (?!html)|(<!--(?s:.*?)-->\s*)?<(?!(?:[abiu]|em|strong|span|html)\b)\w[^<>]*>"
+    r"(\n[ \t]+<|\s*<(?P<child>[\w:.-]+)\b(?:[^<>]*/>|(?s:.*)</(?P=child)>)))"
+)
 _GETTEXT = r'(?m)^msgid\s+".*"\s*\n(\s*".*\n)*msg(str|id_plural)'
 _JSON = r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\A\s*\[\s*"[^"\n]*"\s*,'
 _STRUCTURED_TEXT = {
@@ -76,7 +81,9 @@ def open_bytes(path: AnyPath) -> Iterator[BinaryIO]:
 def create_bytes(path: AnyPath) -> Iterator[BinaryIO]:
     """Write a file that appears only when whole, compressing as its suffix says. `-` is standard output."""
     if is_stream(path):
-        with nullcontext(sys.stdout.buffer) if os.fspath(path) == "-" else Path(path).open("wb") as stream:
+        # Appending, since the shell may have opened it with `>> log`.
+        is_standard = os.fspath(path) in ("-", "/dev/stdout")
+        with nullcontext(sys.stdout.buffer) if is_standard else Path(path).open("ab") as stream:
             yield stream
             stream.flush()
         return
@@ -97,18 +104,34 @@ def create_bytes(path: AnyPath) -> Iterator[BinaryIO]:
 
 
 def is_stream(path: AnyPath) -> bool:
-    """Whether the path is a pipe or a device, which is written in place."""
+    """Whether the path is a pipe, a device or an open descriptor, which is written in place."""
     file = Path(path)
-    return os.fspath(path) in ("-", "/dev/stdout") or file.is_fifo() or file.is_char_device()
+    return bool(_DESCRIPTOR.fullmatch(os.fspath(path))) or file.is_fifo() or file.is_char_device()
 
 
 def check_output(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
-    """Refuse, before any long work, an output that is a folder or would replace one of the inputs."""
-    file = Path(path)
-    if file.is_dir():
+    """Refuse, before any long work, an output that is a folder or one of the inputs. A folder stands for all its files.
+
+    `-` is the file, if any, that the shell has made standard output or input.
+    """
+    if os.fspath(path) != "-" and Path(path).is_dir():
         raise XlgenError(f"{path} is a folder. Name a file to write.")
-    if file.is_file() and any(other and Path(other).exists() and file.samefile(other) for other in inputs):
-        raise XlgenError(f"{path} is also an input, and would be overwritten. Choose another name for the output.")
+    if (written := _regular_file(path, sys.stdout)) is None:
+        return
+    for source in filter(None, inputs):
+        is_inside = os.fspath(path) != "-" and Path(source).resolve() in Path(path).resolve().parents
+        if is_inside or written == _regular_file(source, sys.stdin):
+            name = "Standard output" if os.fspath(path) == "-" else path
+            raise XlgenError(f"{name} is also an input, and would be overwritten. Choose another name for the output.")
+
+
+def _regular_file(path: AnyPath, standard_stream: TextIO) -> tuple[int, int] | None:
+    """What identifies an existing file under any of its names."""
+    try:
+        status = os.fstat(standard_stream.fileno()) if os.fspath(path) == "-" else Path(path).stat()
+    except (AttributeError, OSError, ValueError):  # a standard stream may be closed, or be no file at all
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def refuse_foreign_file(head: bytes, path: AnyPath) -> None:
