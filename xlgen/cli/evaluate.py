@@ -43,7 +43,7 @@ def evaluate(
         image_format(plot)
     if reverse and source is None and target is None:
         source = load(model).target
-    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory, encoding=encoding)
     report = accuracy.evaluate(
         translator,
         references,

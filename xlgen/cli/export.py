@@ -52,7 +52,7 @@ def export(
     check_output(
         output, [input, model, *document_files(from_corpus or ()), *options.wording_files(glossary, memory, domain)]
     )
-    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory, encoding=encoding)
     phrases: Iterable[str | Term]
     with options.cluster(scheduler) as executor:
         if input is None:

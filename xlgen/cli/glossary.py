@@ -36,7 +36,7 @@ def glossary(
     from xlgen.translate.translator import load
 
     check_output(output, [model, *options.wording_files(glossary, memory, domain)])
-    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory, encoding=encoding)
     with options.cluster(scheduler) as executor:
         tables.glossary(
             translator,

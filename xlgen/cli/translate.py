@@ -30,6 +30,6 @@ def translate(
     options.limit_threads(model, method)
     from xlgen.translate.translator import load
 
-    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory, encoding=encoding)
     settings = {"top": top, "threshold": threshold, "method": method, "explain": explain}
     answer(translator, phrases, input, column, encoding, format, **settings)

@@ -4,6 +4,7 @@ The preference for the diagonal is that of Dyer et al. (2013), and the agreement
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,36 +23,62 @@ _SURE = 0.3
 _COUNT = 2  # the column after the chances in both directions
 
 
+class Lines(NamedTuple):
+    """The numbered `words` of all lines, int32 (words,), and where each line `starts`, int64 (lines + 1,)."""
+
+    words: np.ndarray
+    starts: np.ndarray
+
+
 def link_words(
     source: Corpus, target: Corpus, source_span: slice, target_span: slice, advance: Callable[[int], object] = int
 ) -> np.ndarray:
     """Token positions (source, target) of linked words, for spans with equally many lines. Shape: (links, 2)."""
-    sides = [_content_words(source, source_span), _content_words(target, target_span)]
-    lengths = [np.diff(starts) for _, _, starts in sides]
-    lines = np.flatnonzero((np.minimum(*lengths) > 0) & (np.maximum(*lengths) <= _LONGEST_SENTENCE))
-    (source_at, source_words, source_starts), (target_at, target_words, target_starts) = sides
-    size = int(lengths[0][lines] @ lengths[1][lines])
-    cells = np.empty(size, np.int32 if size < 2**31 else np.int64)
-    sentences = (lines, source_starts, target_starts)
-    pairs = _number_pairs(*sentences, source_words, target_words, cells)
-    table = np.zeros((len(pairs), 3), np.float32)  # in one row, a pair's figures cost one trip to memory
-    table[:, :_COUNT] = 0.1
-    partners = np.empty(len(source_words), np.int64)
-    for round_ in range(ROUNDS):
-        _expect(*sentences, cells, table, round_ > 0, partners)
-        _maximise(pairs, table)
-        advance(1)
+    source_at, source_lines = _content_words(source, source_span)
+    target_at, target_lines = _content_words(target, target_span)
+    partners = find_partners(source_lines, target_lines, advance=advance)
     linked = np.flatnonzero(partners >= 0)
     return np.column_stack([source_at[linked], target_at[partners[linked]]])
 
 
-def _content_words(corpus: Corpus, span: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Their positions, their lemma numbers, and where each line starts among them."""
+def find_partners(
+    source: Lines,
+    target: Lines,
+    seed: Callable[[np.ndarray], np.ndarray] | None = None,
+    advance: Callable[[int], object] = int,
+) -> np.ndarray:
+    """For each source word, the index of the target word that surely translates it, or -1. Shape: (source words,).
+
+    Given pairs of word numbers, (pairs, 2), `seed` says how many links to credit each with beforehand.
+    """
+    lengths = [np.diff(side.starts) for side in (source, target)]
+    lines = np.flatnonzero((np.minimum(*lengths) > 0) & (np.maximum(*lengths) <= _LONGEST_SENTENCE))
+    size = int(lengths[0][lines] @ lengths[1][lines])
+    cells = np.empty(size, np.int32 if size < 2**31 else np.int64)
+    sentences = (lines, source.starts, target.starts)
+    pairs = _number_pairs(*sentences, source.words, target.words, cells)
+    table = np.zeros((len(pairs), 3), np.float32)  # in one row, a pair's figures cost one trip to memory
+    table[:, :_COUNT] = 0.1
+    credits = seed(pairs) if seed else None
+    if credits is not None:
+        table[:, :_COUNT] += credits[:, None]
+    partners = np.empty(len(source.words), np.int64)
+    for round_ in range(ROUNDS):
+        _expect(*sentences, cells, table, round_ > 0, partners)
+        if credits is not None:
+            table[:, _COUNT] += credits
+        _maximise(pairs, table)
+        advance(1)
+    return partners
+
+
+def _content_words(corpus: Corpus, span: slice) -> tuple[np.ndarray, Lines]:
+    """Their positions, and their lemma numbers line by line."""
     ids, entries = corpus.text.ids[span], corpus.lemmas.entries[span]
     positions = np.flatnonzero((entries >= 0) | (corpus.tags[span] == NUM))
     words = np.where(entries > NAME, entries, len(corpus.lemmas.lexemes) + ids)[positions]
     starts = np.append(0, np.searchsorted(positions, np.flatnonzero(ids == LINE_END)))
-    return positions + span.start, words.astype(np.int32), starts
+    return positions + span.start, Lines(words.astype(np.int32), starts)
 
 
 @njit(cache=True, nogil=True)

@@ -1,10 +1,12 @@
 """Bilingual dictionaries and glossaries: a source and a target a row."""
 
 import logging
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from xlgen.errors import XlgenError
-from xlgen.formats.headers import find_column, names_other_language, text_columns
+from xlgen.formats.headers import find_column, language_of, names_other_language, text_columns
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.table import SPACES, Table, read_table
 
@@ -12,6 +14,7 @@ Languages = tuple[str | None, str | None]
 
 _REMEDY = "Put a tab, a comma or a semicolon between a source and its translation, the same in every row."
 _FEWEST_COMPARED_ROWS = 3
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?")
 
 logger = logging.getLogger("xlgen")
 
@@ -30,12 +33,60 @@ def read_dictionary_rows(
     path: AnyPath, encoding: str | None = None, languages: Languages = (None, None)
 ) -> list[list[str]]:
     """Each entry as its source, its target, and then the other columns in file order."""
-    table = read_table(path, encoding, pairs=True, languages=languages)
-    source, target = pair_columns(table, languages)
+    table, source, target = open_pairs(path, encoding, languages)
     return [
         [cells[source], cells[target], *(cell for index, cell in enumerate(cells) if index not in (source, target))]
         for cells in complete_rows(table, source, target)
     ]
+
+
+def open_pairs(path: AnyPath, encoding: str | None, languages: Languages) -> tuple[Table, int, int]:
+    """A table of pairs, with the columns of source and target."""
+    table = read_table(path, encoding, pairs=True, languages=languages)
+    _apply_language_columns(table, languages)
+    return table, *pair_columns(table, languages)
+
+
+def names_languages(table: Table, languages: Languages) -> bool:
+    """Whether the header says which way the table runs."""
+    return any(
+        language and language_of(cell) == language_in(language) for cell in table.header for language in languages
+    )
+
+
+def language_in(tag: str) -> str:
+    """`en` for `en-US`, `EN_gb`, `eng` or `English`."""
+    first = re.split("[-_]", tag.strip().lower())[0]
+    return first if len(first) <= 2 else language_of(first) or first
+
+
+def _apply_language_columns(table: Table, languages: Languages) -> None:
+    """In DeepL's `screen,monitor,EN,IT`, each row names its languages. Keep this pair's, turned the right way."""
+    # A header of four languages ends in two codes as well, but its rows do not.
+    has_no_header = _row_languages(table.header) is not None
+    sample = [table.header] * has_no_header + table.sample
+    tagged = [found for cells in sample if (found := _row_languages(cells))]
+    if 2 * len(tagged) <= len(sample):
+        return
+    wanted = tuple(language_in(language or first) for language, first in zip(languages, tagged[0], strict=True))
+    rows = [(1, table.header)] * has_no_header + list(table.rows)
+    onward = [(number, cells[:2]) for number, cells in rows if _row_languages(cells) in (wanted, None)]
+    back = [(number, cells[1::-1]) for number, cells in rows if _row_languages(cells) == wanted[::-1]]
+    if not onward and not back:
+        raise XlgenError(f"{table.name} has no row for {' and '.join(wanted)}. Check its third and fourth columns.")
+    table.header, table.rows = list(wanted), iter(onward + back)
+    table.sample = [cells for _, cells in (onward + back)[: len(sample)]]
+
+
+def _row_languages(cells: list[str]) -> tuple[str, str] | None:
+    return _tagged_languages(cells[2], cells[3]) if len(cells) >= 4 else None
+
+
+@lru_cache(1 << 10)
+def _tagged_languages(first: str, second: str) -> tuple[str, str] | None:
+    if all(_LANGUAGE_TAG.fullmatch(tag) and language_of(tag) for tag in (first, second)):
+        return language_in(first), language_in(second)
+    return None
 
 
 def pair_columns(table: Table, languages: Languages, column: str | None = None) -> tuple[int, int]:
@@ -70,14 +121,12 @@ def _may_open_with_labels(table: Table, source: int, target: int) -> bool:
 
 
 def complete_rows(table: Table, source: int, target: int) -> Iterator[list[str]]:
-    """The rows that fill both columns. Those with an empty cell are counted in a notice; malformed ones are refused."""
+    """The rows that fill both columns. The others are counted in a notice."""
     width = len(table.header) or 2
     kept, incomplete = 0, []
     for number, cells in table.rows:
         if table.separator == SPACES and any(map(str.isalpha, "".join(cells[width:]))):
             raise XlgenError(f"{table.name}, line {number}: it is not clear where the source ends. {_REMEDY}")
-        if len(cells) == 1 and kept:
-            raise XlgenError(f"{table.name}, line {number}: {cells[0][:60]!r} has no second column. {_REMEDY}")
         if len(cells) > max(source, target) and cells[source] and cells[target]:
             kept += 1
             yield cells

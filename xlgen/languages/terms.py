@@ -35,6 +35,13 @@ class Term(NamedTuple):
         forms = self.lexeme.forms
         return self.lexeme._replace(forms=tuple(forms[c] if c == self.cell or not self.cell % 2 else "" for c in CELLS))
 
+    def with_gender(self, is_feminine: bool) -> "Term":
+        """A noun with its written singular and plural moved to that gender's cells."""
+        first = self.cell & 2
+        numbers, absent = self.lexeme.forms[first : first + 2], ("", "")
+        forms = absent + numbers if is_feminine else numbers + absent
+        return self._replace(lexeme=Lexeme(NOUN, forms), cell=2 * is_feminine + self.cell % 2)
+
 
 @dataclass
 class Inflector:
@@ -55,10 +62,14 @@ class Inflector:
         end = next((at for at, word in enumerate(words) if word.lower().partition("'")[0] in markers), len(words))
         if end == 0:
             return {ADJ: Term(Lexeme(ADJ, (term, "", "", "")), UNLISTED_ADJECTIVE, 0)}
+        if graded := self._graded_adjective(words):
+            return {ADJ: graded}
         nouns = [self._listed(word, NOUN) for word in words[:end]]
         adjectives = [self._adjective(word, noun) for word, noun in zip(words, nouns, strict=False)]
         at = end - 1 if self.grammar.compounds_precede else int(_opens_with_adjective(nouns, adjectives))
         head = nouns[at] or self._guessed(words[at])[NOUN]
+        if at + 1 < end and (following := adjectives[at + 1]) and not nouns[at + 1]:
+            head = _agreeing(head, following.lexeme, words[at + 1])
         forms = []
         for cell, form in enumerate(head.lexeme.forms):
             changed = list(words)
@@ -73,6 +84,17 @@ class Inflector:
             changed[at] = form
             forms.append(" ".join(changed) if form else "")
         return {NOUN: head._replace(lexeme=Lexeme(NOUN, tuple(forms)))}
+
+    def _graded_adjective(self, words: list[str]) -> Term | None:
+        """An adjective after a negation or a degree: non valido, molto grande."""
+        adverb = words[0].lower()
+        if len(words) != 2 or not (adverb in self.grammar.negations or adverb in self.grammar.degrees.values()):
+            return None
+        found = self._adjective(words[1], self._listed(words[1], NOUN))
+        if found is None:
+            return None
+        forms = tuple(form and f"{words[0]} {form}" for form in found.lexeme.forms)
+        return found._replace(lexeme=Lexeme(ADJ, forms), entry=UNLISTED_ADJECTIVE)
 
     def _adjective(self, word: str, noun: Term | None) -> Term | None:
         found = self._listed(word, ADJ)
@@ -99,6 +121,16 @@ class Inflector:
 
 def placeholder(pos: int) -> int:
     return UNLISTED_ADJECTIVE if pos == ADJ else UNLISTED_NOUN
+
+
+def _agreeing(head: Term, adjective: Lexeme, written: str) -> Term:
+    """An invariable noun has the gender and number that its adjective shows: app predefinite."""
+    cells = [cell for cell in CELLS if adjective.forms[cell] == written]
+    if head.cell in cells or not any(adjective.forms[1:]) or len(set(head.lexeme.forms) - {""}) > 1:
+        return head
+    if not cells or not head.lexeme.forms[head.cell ^ 1]:
+        return head
+    return head.with_gender(cells[0] >= 2)._replace(cell=cells[0])
 
 
 def _opens_with_adjective(nouns: list[Term | None], adjectives: list[Term | None]) -> bool:

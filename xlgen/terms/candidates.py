@@ -1,5 +1,6 @@
 """What any source of wording says of a span of the input: how it reads, and what it may become."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol
@@ -7,6 +8,8 @@ from typing import Literal, NamedTuple, Protocol
 from xlgen.languages.lexeme import Lexeme
 
 Origin = Literal["glossary", "memory", "attested", "composed", "copied"]
+# A glossary or a memory: a file, several, or the pairs themselves.
+GivenPairs = str | os.PathLike[str] | Mapping[str, str] | Iterable[str | os.PathLike[str] | tuple[str, str]]
 
 
 class Candidate(NamedTuple):
@@ -48,6 +51,15 @@ class Match(NamedTuple):
     end: int
     readings: Sequence[Reading]
     is_binding: bool = False
+
+
+class Stored(NamedTuple):
+    """A translation of a whole row, to be given to the letter."""
+
+    text: str
+    origin: Origin
+    confidence: float = 1.0
+    explanation: str | None = None
 
 
 class Wording(Protocol):

@@ -1,69 +1,158 @@
-"""Approved terms, which win wherever they occur and are inflected to fit."""
+"""Approved terms, which win wherever they occur and are inflected to fit, and wordings that are never to be given.
 
-from collections.abc import Iterable, Iterator, Sequence
+Only the entries that an input touches are analysed, so a long glossary opens as fast as it can be read.
+"""
 
-from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import CELLS, NOUN
-from xlgen.languages.terms import Inflector, Listed, Term, placeholder
-from xlgen.languages.tokens import key_of
-from xlgen.model.phrases import Direction, Language
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from xlgen.formats.term_entries import Entry
+from xlgen.languages.tags import ALL_CELLS, NOUN, PLURAL_CELLS
+from xlgen.languages.tokens import key_of, tokenise
 from xlgen.terms.candidates import Candidate, Match, Reading
+from xlgen.terms.capitals import has_capitals_of, without_styling
+from xlgen.terms.pairs import PairAnalyser, TermPair
+from xlgen.terms.term_index import Placed, TermIndex
 
-_COUNT = 100.0
+_OCCURRENCES = 100.0  # what an approved term counts as, when the parser weighs its readings
+_DOUBT = 0.03  # of a plural that looks like the singular, and twice over of a noun with an adjective for its target
+_CACHED = 1 << 16
+
+
+class _Analysed(NamedTuple):
+    """`words` are the source's, with only the capitals that count. `readings` are by the key of each source form."""
+
+    words: list[str]
+    readings: dict[str, list[Reading]]
+    target_forms: frozenset[str]
 
 
 class Glossary:
-    """If a source has several rows, the first holds."""
+    def __init__(self, index: TermIndex, analyser: PairAnalyser) -> None:
+        self._index, self._analyser = index, analyser
+        self._keys = sorted(index.entries)
+        self._analysed = lru_cache(_CACHED)(self._analyse)
+        self._continuations = lru_cache(_CACHED)(self._find_continuations)
 
-    def __init__(self, pairs: Iterable[tuple[str, str]], direction: Direction) -> None:
-        self.approved: dict[str, str] = {}
-        for source, target in pairs:
-            self.approved.setdefault(key_of(source), " ".join(target.split()))
-        self._readings: dict[str, list[Reading]] = {}
-        inflected: dict[str, list[Reading]] = {}
-        inflectors = [_inflector(direction.source), _inflector(direction.target)]
-        for source, target in self.approved.items():
-            for form, reading in _readings(source, target, inflectors) if source and target else ():
-                (self._readings if form == source else inflected).setdefault(form, []).append(reading)
-        self._readings = inflected | self._readings
-        self._longest = max((form.count(" ") + 1 for form in self._readings), default=0)
-
-    def matches(self, words: Sequence[str], start: int) -> Iterator[Match]:
-        for end in range(min(start + self._longest, len(words)), start, -1):
-            if readings := self._readings.get(" ".join(words[start:end]).lower()):
-                yield Match(end, readings, is_binding=True)
-
-
-def _readings(source: str, target: str, inflectors: Sequence[Inflector]) -> Iterable[tuple[str, Reading]]:
-    sources, targets = inflectors[0].analyse(source), inflectors[1].analyse(target)
-    shared = [pos for pos in sources if pos in targets]
-    for pos in shared or list(sources)[:1]:
-        own = sources[pos]
-        other = targets.get(pos) or Term(Lexeme(pos, (target, target, "", "")), placeholder(pos), 0)
-        for form, cells in own.lexeme.cells_by_form().items():
-            lexeme = other.lexeme
-            if pos == NOUN:
-                # The written number stays as written; the other number follows if the two sides agree in number.
-                flips = form != source and own.cell % 2 == other.cell % 2
-                cell = next((c for c in CELLS if flips and c % 2 != other.cell % 2 and lexeme.forms[c]), other.cell)
-                lexeme = Lexeme(NOUN, tuple(lexeme.forms[c] if c == cell else "" for c in CELLS))
-            yield (
-                key_of(form),
-                Reading(
-                    pos, cells, own.entry, _COUNT, "", [Candidate(lexeme, "glossary", 1.0, other.entry)], is_closed=True
-                ),
-            )
-
-
-def _inflector(language: Language) -> Inflector:
-    lexicon = language.lexicon
-
-    def look_up(word: str) -> list[Listed]:
-        row = lexicon.spellings.find(word)
-        senses = [sense for sense in (lexicon.senses(row) if row >= 0 else ()) if not sense.degree]
+    def approved(self, row: str) -> list[Entry]:
+        """The entries for `row` as a whole, best first: the synonyms of one glossary."""
+        if not (found := self._index.entries.get(key_of(row))):
+            return []
+        fitting = self._fitting([placed for placed in found if not placed.is_forbidden], tokenise(row))
+        first = fitting[0] if fitting else None
         return [
-            Listed(Lexeme(int(lexicon.pos[entry]), lexicon.forms(entry)), entry, cells, occurrences)
-            for entry, cells, _, occurrences in senses
+            placed.entry
+            for placed in fitting
+            if first and placed.file == first.file and placed.entry.source == first.entry.source
         ]
 
-    return Inflector(language.grammar, lexicon.analogy, look_up, lexicon.word_list.get)
+    def matches(self, words: Sequence[str], start: int) -> Iterator[Match]:
+        for end, form, found in reversed(list(self._spans(words, start))):
+            approved = [placed for placed in found if not placed.is_forbidden]
+            # One entry may be a noun and another an adjective, or a verb, which has no reading.
+            by_pos: dict[int, list[Reading]] = {}
+            fitting = self._fitting(approved, words[start:end])
+            for placed in fitting:
+                if placed is fitting[0] or placed.entry.target_traits.pos or not by_pos:
+                    readings = self._analysed(placed).readings.get(form, [])
+                    by_pos = {r.pos: [same for same in readings if same.pos == r.pos] for r in readings} | by_pos
+            if by_pos:
+                yield Match(end, [reading for readings in by_pos.values() for reading in readings], is_binding=True)
+
+    def restriction(self, row: str) -> "Restriction | None":
+        """What no translation of `row` may hold, if anything."""
+        if not self._index.forbids:
+            return None
+        words = tokenise(row)
+        forbidden: set[str] = set()
+        approved: set[str] = set()
+        for start in range(len(words)):
+            for end, _, found in self._spans(words, start):
+                fitting = self._fitting(found, words[start:end])
+                banned, allowed = (
+                    {form for one in fitting if one.is_forbidden == wanted for form in self._analysed(one).target_forms}
+                    for wanted in (True, False)
+                )
+                forbidden |= banned
+                approved |= allowed - banned
+        return Restriction(forbidden, sorted(approved, key=len, reverse=True)) if forbidden else None
+
+    def _spans(self, words: Sequence[str], start: int) -> Iterator[tuple[int, str, list[Placed]]]:
+        """The end and key of each span from `start` that may be a form of some entries, with those, shortest first."""
+        prefixes, form = [""], ""
+        for end in range(start + 1, len(words) + 1):
+            word = words[end - 1].lower()
+            keys = [key for prefix in prefixes for key in self._continuations(prefix, word)]
+            if not keys:
+                return
+            form = f"{form} {word}".lstrip()
+            if found := [placed for key in keys for placed in self._index.entries.get(key, ())]:
+                yield end, form, found
+            prefixes = [f"{key} " for key in keys]
+
+    def _find_continuations(self, prefix: str, word: str) -> list[str]:
+        """`prefix` with each form of `word`, where that is a key or opens one. The form as written comes first."""
+        keys = []
+        for form in self._analyser.source.forms(word):
+            key = prefix + form
+            at = bisect_left(self._keys, key)
+            if at < len(self._keys) and f"{self._keys[at]} ".startswith(f"{key} "):
+                keys.append(key)
+        return keys
+
+    def _fitting(self, found: list[Placed], words: Sequence[str]) -> list[Placed]:
+        """The entries whose capitals `words` have. Those written just as `words` are come first."""
+        fitting = [placed for placed in found if has_capitals_of(self._analysed(placed).words, words)]
+        if len(fitting) < 2:
+            return fitting
+        key = " ".join(words).lower()
+
+        def distance(placed: Placed) -> tuple[bool, bool]:
+            counted = self._analysed(placed).words
+            return key_of(placed.entry.source) != key, not has_capitals_of(words, counted)
+
+        return sorted(fitting, key=distance)
+
+    def _analyse(self, placed: Placed) -> _Analysed:
+        entry = without_styling(placed.entry, self._analyser, self._index.has_capitals[placed.file])
+        source = key_of(entry.source)
+        readings: dict[str, list[Reading]] = {}
+        target_forms = {key_of(entry.target)}
+        # `On, Attivo` is a label, and says nothing of `children on board`.
+        is_function_word = source in self._analyser.source.grammar.closed_words and not entry.source[1:].isupper()
+        for pair in () if is_function_word else self._analyser.analyse(source, entry.target, entry.target_traits):
+            target_forms.update(key_of(form) for form in pair.target.lexeme.forms if form)
+            for form, reading in _readings(pair):
+                readings.setdefault(form, []).append(reading)
+        return _Analysed(tokenise(entry.source), readings, frozenset(target_forms))
+
+
+class Restriction(NamedTuple):
+    """Keys of wordings. An `approved` one may hold a `forbidden` one: `disco fisso`, and `disco`."""
+
+    forbidden: set[str]
+    approved: list[str]
+
+    def allows(self, translation: str) -> bool:
+        text = f" {key_of(translation)} "
+        for wording in self.approved:
+            if not any(f" {wording} " in f" {longer} " and longer != wording for longer in self.forbidden):
+                text = text.replace(f" {wording} ", " | ")
+        return not any(f" {wording} " in text for wording in self.forbidden)
+
+
+def _readings(pair: TermPair) -> Iterator[tuple[str, Reading]]:
+    """Each form of the source with a reading; a noun has one for each number that the form may have."""
+    for form, cells in pair.source.lexeme.cells_by_form().items():
+        if pair.pos == NOUN:
+            # Either gender is read, since the source's was only inferred.
+            numbers = [mask for mask in (ALL_CELLS - PLURAL_CELLS, PLURAL_CELLS) if cells & mask]
+            options = [(mask, pair.target_in(mask == PLURAL_CELLS)) for mask in numbers]
+        else:
+            options = [(cells, pair.target.lexeme)]
+        for rank, (mask, lexeme) in enumerate(options):
+            candidate = Candidate(lexeme, "glossary", 1.0, pair.target.entry)
+            occurrences = _OCCURRENCES * _DOUBT ** (rank + 2 * pair.is_forced)
+            yield key_of(form), Reading(pair.pos, mask, pair.source.entry, occurrences, "", [candidate], is_closed=True)

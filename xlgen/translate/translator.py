@@ -8,31 +8,37 @@ from typing import TYPE_CHECKING, Any
 from xlgen.errors import XlgenError
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED, KIND, Direction
-from xlgen.terms.user_wording import AnyPath, Glossaries, Memories, Stored, UserWording, read_user_wording
+from xlgen.terms.candidates import GivenPairs, Stored
 from xlgen.translate.best import BestMethod
 from xlgen.translate.results import Method, Result, Translation, align_all
 from xlgen.translate.shell import TranslatorShell
 from xlgen.translate.word_probabilities import WordProbabilities
 
 if TYPE_CHECKING:
+    from xlgen.terms.stack import WordingStack
+    from xlgen.terms.user_wording import UserWording
     from xlgen.translate.paper import PaperMethod
     from xlgen.translate.word_translator import WordTranslator
+
+AnyPath = str | os.PathLike[str]
+_RIVALS = 20  # translations among which one without a forbidden wording is sought
 
 
 def load(
     model: AnyPath | None = None,
     source: str | None = None,
     target: str | None = None,
-    glossary: Glossaries | None = None,
+    glossary: GivenPairs | None = None,
     domain: AnyPath | None = None,
     *,
     field: str | None = None,
-    memory: Memories | None = None,
+    memory: GivenPairs | None = None,
+    encoding: str | None = None,
 ) -> "Translator | WordTranslator":
     """Open the bundled English-Italian model, or the one in the folder `model`.
 
-    A language left out is the model's other one. `glossary` is a file of approved terms, a list of such files, or the
-    pairs themselves. `memory` is a translation memory, or a list of them. `field` names the subject, such as `food`.
+    A language left out is the model's other one. `glossary` holds approved terms and `memory` earlier translations:
+    each is a file, a list of files, or the pairs themselves. `field` names the subject, such as `food`.
     `domain` is a document, or a folder of them, in the target language, whose wording is preferred.
     """
     folder = ModelFolder(BUNDLED if model is None else model)
@@ -40,14 +46,21 @@ def load(
         raise XlgenError(f"{folder.path} is a model for {folder.manifest['kind']}. Use it with `xlgen sentences`.")
     source, target = folder.direction(source, target)
     if folder.manifest["kind"] == KIND:
-        return Translator(folder, source, read_user_wording(glossary, memory, source, target), domain, field)
+        wording = None
+        if glossary is not None or memory is not None:
+            from xlgen.terms.user_wording import read_user_wording
+
+            wording = read_user_wording(glossary, memory, Direction(folder, folder.manifest, source, target), encoding)
+        return Translator(folder, source, wording, domain, field)
+    from xlgen.terms.user_wording import UserWording, read_glossaries
     from xlgen.translate.word_translator import WordTranslator
 
     for option, value in (("domain", domain), ("field", field), ("memory", memory)):
         if value:
             raise XlgenError(f"{folder.path} translates single words, and cannot use --{option}. Try --glossary.")
-    wording = read_user_wording(glossary, None, source, target)
-    return WordTranslator(folder, source, wording.terms if wording else ())
+    return WordTranslator(
+        folder, source, UserWording(read_glossaries(glossary, (source, target), encoding)).index.pairs()
+    )
 
 
 class Translator(TranslatorShell):
@@ -57,7 +70,7 @@ class Translator(TranslatorShell):
         self,
         folder: ModelFolder,
         source: str | None = None,
-        wording: UserWording | None = None,
+        wording: "UserWording | None" = None,
         domain: AnyPath | None = None,
         field: str | None = None,
     ) -> None:
@@ -66,7 +79,8 @@ class Translator(TranslatorShell):
         self._folder, self._wording = folder, wording
         self._direction = Direction(folder, folder.manifest, self.source, self.target)
         self.source_language = self._direction.source
-        self._best = BestMethod(self._direction, wordings=wording.wordings(self._direction) if wording else ())
+        self._stack: WordingStack | None = wording.stack(self._direction) if wording else None
+        self._best = BestMethod(self._direction, wordings=self._stack.wordings if self._stack else ())
         # Given a batch's results as noun phrases, it puts its answer in the place of each row that reads as a label.
         self._labels: Callable[[list[Result], int, bool], list[Result]] | None = None
         self._vector_methods: dict[str, PaperMethod] = {}
@@ -83,6 +97,16 @@ class Translator(TranslatorShell):
     def with_field(self, field: str | None) -> "Translator":
         """The same translator for another field."""
         translator = Translator(self._folder, self.source, self._wording, field=field)
+        translator._best.engine.domain = self._best.engine.domain
+        return translator
+
+    def with_memory(self, memory: GivenPairs, encoding: str | None = None) -> "Translator":
+        """The same translator with one more memory, which comes after those that it has."""
+        from xlgen.terms.user_wording import UserWording, read_memories
+
+        known = self._wording or UserWording()
+        wording = UserWording(known.termbases, [*known.memories, *read_memories(memory, self._direction, encoding)])
+        translator = Translator(self._folder, self.source, wording, field=self.field)
         translator._best.engine.domain = self._best.engine.domain
         return translator
 
@@ -110,15 +134,20 @@ class Translator(TranslatorShell):
         return os.urandom(16), pickle.dumps(contents)
 
     def _answer(self, phrases: list[str], top: int, method: Method, explain: bool) -> list[Result]:
-        if method == "best":
-            results = self._best.translate(phrases, top, explain)
-            if self._labels:
-                results = self._labels(results, top, explain)
-        else:
-            results = self._vector_method(method).translate(phrases, top, explain)
-        if self._wording is None:
+        results = self._compose(phrases, top, method, explain)
+        if self._stack is None:
             return results
-        return [_prefer_stored(result, self._wording.stored(result.source)[:top], explain) for result in results]
+        restricted = {at: found for at, phrase in enumerate(phrases) if (found := self._stack.restriction(phrase))}
+        rivals = self._compose([phrases[at] for at in restricted], top + _RIVALS, method, explain) if restricted else []
+        for (at, restriction), result in zip(restricted.items(), rivals, strict=True):
+            results[at] = _without_forbidden(result, restriction.allows, top)
+        return [_prefer_stored(result, self._stack.stored(result.source)[:top], explain) for result in results]
+
+    def _compose(self, phrases: list[str], top: int, method: Method, explain: bool) -> list[Result]:
+        if method != "best":
+            return self._vector_method(method).translate(phrases, top, explain)
+        results = self._best.translate(phrases, top, explain)
+        return self._labels(results, top, explain) if self._labels else results
 
     def _vector_method(self, method: Method) -> "PaperMethod":
         from xlgen.translate.paper import PaperMethod
@@ -126,6 +155,14 @@ class Translator(TranslatorShell):
         if method not in self._vector_methods:
             self._vector_methods[method] = PaperMethod(self._direction, composes=method == "paper")
         return self._vector_methods[method]
+
+
+def _without_forbidden(result: Result, allows: Callable[[str], bool], top: int) -> Result:
+    allowed = tuple(translation for translation in result.translations if allows(translation.text))
+    if result.translations and not allowed:
+        return Result(result.source, "unknown-word", (), "the glossary forbids every wording that is known for this")
+    result.translations = allowed[:top]
+    return result
 
 
 def _prefer_stored(result: Result, stored: Sequence[Stored], explain: bool) -> Result:

@@ -1,0 +1,91 @@
+"""Translation memories: TMX, XLIFF, translated PO, or a sheet of pairs. Drafts and obsolete entries are left out."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+
+from xlgen.errors import XlgenError
+from xlgen.formats import po
+from xlgen.formats.dictionary import Languages, complete_rows, language_in, names_languages, open_pairs
+from xlgen.formats.glossaries import printable
+from xlgen.formats.streams import AnyPath, name_of, plain_suffix
+
+Pair = tuple[str, str]
+
+XLIFF_SUFFIXES = {".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
+# Files that are known by their name to hold translations. A sheet may hold anything.
+SUFFIXES = {".tmx", ".po", *XLIFF_SUFFIXES}
+
+_DRAFT_MARKS = {"fuzzy", "obsolete"}
+
+
+class Segments(NamedTuple):
+    """Unless the file `names_languages`, only its words can tell which way the `pairs` run."""
+
+    pairs: list[Pair]
+    names_languages: bool
+
+
+def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> Segments:
+    """The finished translations of a file. There may be none."""
+    suffix = plain_suffix(path)
+    if suffix in (".tmx", ".xml"):
+        from xlgen.formats.tmx import read_tmx
+
+        return Segments(clean_pairs(read_tmx(path, languages)), names_languages=True)
+    if suffix in XLIFF_SUFFIXES:
+        return _read_xliff(path, languages)
+    if suffix in po.SUFFIXES:
+        return _read_catalogue(path, languages, encoding)
+    if suffix == ".tbx":
+        raise XlgenError(f"{name_of(path)} is a termbase, not a translation memory. Pass it with --glossary.")
+    table, source, target = open_pairs(path, encoding, languages)
+    pairs = (
+        (cells[source], cells[target])
+        for cells in complete_rows(table, source, target)
+        if not any(cell.lower() in _DRAFT_MARKS for at, cell in enumerate(cells) if at not in (source, target))
+    )
+    return Segments(clean_pairs(pairs), names_languages(table, languages))
+
+
+def clean_pairs(pairs: Iterable[Pair]) -> list[Pair]:
+    """Those with both sides, each on one line, with composed accents and no control characters."""
+    cleaned = ((printable(normalize("NFC", source)), printable(normalize("NFC", target))) for source, target in pairs)
+    return [pair for pair in cleaned if all(pair)]
+
+
+def _read_xliff(path: AnyPath, languages: tuple[str, str]) -> Segments:
+    from xlgen.formats.xliff import read_units
+
+    by_languages: dict[Languages, list[Pair]] = {}
+    for unit in read_units(path):
+        if unit.is_translated:
+            by_languages.setdefault(unit.languages, []).append((unit.source, unit.target))
+    return _of_languages(by_languages, languages, name_of(path))
+
+
+def _read_catalogue(path: AnyPath, languages: tuple[str, str], encoding: str | None) -> Segments:
+    catalogue = po.read_catalogue(path, encoding)
+
+    def pairs() -> Iterator[Pair]:
+        for entry in catalogue:
+            if entry.obsolete or entry.fuzzy or entry.msgid in ("translator-credits", "translator_credits"):
+                continue
+            forms = [form for _, form in sorted(entry.msgstr_plural.items())]
+            yield from zip((entry.msgid, entry.msgid_plural), forms or [entry.msgstr], strict=False)
+
+    return _of_languages({(None, catalogue.metadata.get("Language") or None): list(pairs())}, languages, name_of(path))
+
+
+def _of_languages(by_languages: dict[Languages, list[Pair]], languages: tuple[str, str], name: str) -> Segments:
+    """The pairs that may be in `languages`, turned their way. A file need not state both of its own."""
+    kept: list[Pair] = []
+    for tags, pairs in by_languages.items():
+        for step in (1, -1):
+            if all(not tag or language_in(tag) == wanted for tag, wanted in zip(tags, languages[::step], strict=True)):
+                kept += pairs if step == 1 else [(target, source) for source, target in pairs]
+                break
+    if not kept and any(by_languages.values()):
+        stated = printable(", ".join(sorted({tag for tags in by_languages for tag in tags if tag})))
+        raise XlgenError(f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair.")
+    return Segments(clean_pairs(kept), names_languages=any(map(any, by_languages)))

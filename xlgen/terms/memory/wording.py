@@ -1,0 +1,125 @@
+"""What the user's memories say of a row and of its spans."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.tags import NOUN
+from xlgen.languages.terms import Term, placeholder
+from xlgen.languages.tokens import key_of
+from xlgen.terms.candidates import Candidate, Match, Reading, Stored
+from xlgen.terms.memory.segments import fit_translation, segment_key
+from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory, Variant
+from xlgen.terms.pairs import PairAnalyser, TermPair
+
+_CACHED = 1 << 17
+_LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
+_SAME_ROW, _RESTYLED_ROW = 0.99, 0.9  # the confidence of an exact match
+
+
+class Trust(NamedTuple):
+    """A wording seen `count` times of `total` has the probability (count - discount) / (total + prior)."""
+
+    discount: float
+    prior: float
+
+    def probability(self, count: int, total: int) -> float:
+        return (count - self.discount) / (total + self.prior)
+
+
+WORD_TRUST, TERM_TRUST = Trust(0.5, 1.0), Trust(0.3, 0.5)
+
+
+class Attested(NamedTuple):
+    """A wording of a term, as one part of speech of the source."""
+
+    pair: TermPair
+    count: int  # type: ignore[assignment]
+
+
+class MemoryWording:
+    def __init__(self, memories: Sequence[Memory], analyser: PairAnalyser) -> None:
+        self._memories, self._analyser, self._language = memories, analyser, analyser.source.code
+        self._readings = lru_cache(_CACHED)(self._find_readings)
+
+    def stored(self, row: str) -> list[Stored]:
+        """The translations of the segments that are `row`, from the first memory that has any."""
+        row = " ".join(row.split())
+        key = segment_key(row, self._language)
+        for memory in self._memories if key else ():
+            if not (near := list(memory.pairs_near(key, self._language))):
+                continue
+            counts, confidence = Counter(target for source, target in near if source == row), _SAME_ROW
+            if not counts:
+                fitted = (
+                    fit_translation(row, source, target, self._language, self._analyser.target)
+                    for source, target in near
+                    if segment_key(source, self._language) == key
+                )
+                counts, confidence = Counter(filter(None, fitted)), _RESTYLED_ROW
+            if total := counts.total():
+                return [
+                    Stored(text, "memory", round(confidence * count / total, 4), _explanation(count, total))
+                    for text, count in counts.most_common()
+                ]
+        return []
+
+    def matches(self, words: Sequence[str], start: int) -> Iterator[Match]:
+        for end in range(min(start + MAX_TERM_WORDS, len(words)), start, -1):
+            if readings := self._readings(" ".join(words[start:end]).lower()):
+                yield Match(end, readings)
+
+    def variants(self, term: str) -> list[Variant]:
+        """Each memory's wordings of a term in any of its forms. `term` is a key."""
+        lemmas = self._analyser.source.lemmas(term)
+        found = (memory.usage(lemmas, self._language) for memory in self._memories)
+        return [variant for usage in found if usage for variant in usage.variants]
+
+    def attested(self, term: str) -> dict[int, list[Attested]]:
+        """The wordings that fit the term as it is written, by its part of speech, the commonest first."""
+        found: dict[int, dict[tuple[str, ...], Attested]] = {}
+        for variant in self.variants(term):
+            source, target = next((pair for pair in variant.forms if key_of(pair[0]) == term), variant.forms[0])
+            for pair in self._analyser.as_attested(key_of(source), target):
+                if _cells(pair.source, term):
+                    by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms
+                    earlier = by_forms.get(forms, Attested(pair, 0))
+                    by_forms[forms] = Attested(earlier.pair, earlier.count + variant.count)
+        return {pos: sorted(by_forms.values(), key=lambda one: -one.count) for pos, by_forms in found.items()}
+
+    def _find_readings(self, term: str) -> list[Reading]:
+        if term in self._analyser.source.grammar.closed_words:
+            return []
+        readings = []
+        trust = TERM_TRUST if " " in term else WORD_TRUST
+        for pos, wordings in self.attested(term).items():
+            total = sum(wording.count for wording in wordings)
+            candidates = [
+                Candidate(_lexeme(pair), "memory", probability, pair.target.entry)
+                for pair, count in wordings[:_MOST_CANDIDATES]
+                if (probability := trust.probability(count, total)) >= _LEAST_PROBABILITY
+            ]
+            source = wordings[0].pair.source
+            # The model's candidates for the head of a longer term would leave its other words out.
+            is_closed = " " in term or source.entry == placeholder(pos)
+            occurrences = total if is_closed else source.occurrences + total
+            if candidates:
+                readings.append(
+                    Reading(pos, _cells(source, term), source.entry, occurrences, "", candidates, is_closed)
+                )
+        return readings
+
+
+def _cells(source: Term, form: str) -> int:
+    return sum({cells for written, cells in source.lexeme.cells_by_form().items() if key_of(written) == form})
+
+
+def _lexeme(pair: TermPair) -> Lexeme:
+    is_fixed = pair.pos == pair.target.lexeme.pos == NOUN and not pair.agrees_in_number
+    return pair.target_in(is_plural=False) if is_fixed else pair.target.lexeme
+
+
+def _explanation(count: int, total: int) -> str:
+    return "the memory has this row" + (f", with this translation {count} of {total} times" if count < total else "")

@@ -1,0 +1,138 @@
+"""A term and its translation, as someone wrote them once, in all their forms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from xlgen.formats.term_entries import UNMARKED, Traits
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import UNLISTED_NOUN
+from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
+from xlgen.languages.terms import Inflector, Listed, Term, placeholder
+from xlgen.languages.tokens import key_of
+from xlgen.model.phrases import Direction
+from xlgen.terms.vocabulary import Vocabulary
+
+_SINGULAR_CELLS = ALL_CELLS - PLURAL_CELLS
+_STATED_POS = {"noun": [NOUN], "adjective": [ADJ], "other": []}
+_MOSTLY = 0.9
+
+
+class TermPair(NamedTuple):
+    """`pos` is the source's. A pair `is_forced` if the target is of another part of speech, and is left as it is."""
+
+    source: Term
+    target: Term
+    is_forced: bool = False
+
+    @property
+    def pos(self) -> int:
+        return self.source.lexeme.pos
+
+    @property
+    def agrees_in_number(self) -> bool:
+        """False for `information` and `informazioni`, where the target keeps the number that it was written in."""
+        return self.source.cell % 2 == self.target.cell % 2
+
+    def target_in(self, is_plural: bool) -> Lexeme:
+        """The target noun with the one form that translates the source's singular or plural."""
+        forms, cell = self.target.lexeme.forms, self.target.cell
+        if self.agrees_in_number and is_plural != cell % 2 and forms[cell ^ 1]:
+            cell ^= 1
+        return Lexeme(NOUN, tuple(form if index == cell else "" for index, form in enumerate(forms)))
+
+
+class PairAnalyser:
+    def __init__(self, direction: Direction) -> None:
+        self.source, self.target = Vocabulary(direction.source), Vocabulary(direction.target)
+        self._target_has_gender = any(
+            marker.cells in (0b0001, 0b0100) and not marker.preposition and marker.article == "definite"
+            for marker in self.target.grammar.markers.values()
+        )
+
+    def analyse(self, source: str, target: str, traits: Traits = UNMARKED) -> Iterator[TermPair]:
+        """The pair as a noun, as an adjective, or both; as neither if it is a verb. `source` is a key."""
+        sources, targets = self._analyse_both(source, target)
+        if traits.is_kept:
+            kept = targets.get(NOUN) or _invariable(target, NOUN)
+            targets = {NOUN: kept._replace(lexeme=_invariable(target, NOUN).lexeme, cell=0).with_gender(kept.cell >= 2)}
+        for pos in _STATED_POS[traits.pos] if traits.pos else self._likely_pos(source, target, sources, targets):
+            terms = sources.get(pos) or _invariable(source, pos), targets.get(pos) or _invariable(target, pos)
+            pair = TermPair(*terms, is_forced=pos == NOUN and NOUN not in targets and not traits.pos)
+            yield self._with_stated(_matched_in_number(pair), traits) if pos == NOUN else pair
+
+    def as_attested(self, source: str, target: str) -> Iterator[TermPair]:
+        """The pair as each part of speech that the source may be. The target keeps its own: `bank`, `bancario`."""
+        sources, targets = self._analyse_both(source, target)
+        if not (ADJ in sources and ADJ in targets) and self._is_verb(source, target):
+            return
+        for pos, term in sources.items():
+            pair = TermPair(term, targets.get(pos) or next(iter(targets.values())))
+            yield _matched_in_number(pair) if pos == pair.target.lexeme.pos == NOUN else pair
+
+    def _analyse_both(self, source: str, target: str) -> tuple[dict[int, Term], dict[int, Term]]:
+        sources, targets = self.source.inflector.analyse(source), self.target.inflector.analyse(target)
+        if NOUN in sources and NOUN in targets:
+            if targets[NOUN].cell % 2:
+                targets = _with_loans(self.target, self.source, source, sources[NOUN]).analyse(target)
+            if sources[NOUN].cell % 2:
+                sources = _with_loans(self.source, self.target, key_of(target), targets[NOUN]).analyse(source)
+        return sources, targets
+
+    def _likely_pos(self, source: str, target: str, sources: dict[int, Term], targets: dict[int, Term]) -> list[int]:
+        if ADJ in sources and ADJ in targets:
+            return [pos for pos in sources if pos in targets]
+        if self._is_verb(source, target):
+            return []
+        # A noun that is translated by an adjective modifies: default, predefinito. It may still stand as a head.
+        return [pos for pos in sources if pos in targets] or list(dict.fromkeys([*targets, *sources]))
+
+    def _is_verb(self, source: str, target: str) -> bool:
+        source_word, target_word = source.partition(" ")[0], target.partition(" ")[0].lower()
+        if target_word == source_word or target_word in self.target.grammar.function_words:
+            return False
+        source_share, target_share = self.source.verb_share(source_word), self.target.verb_share(target_word)
+        return (target_share == 1 and source_share > 0) or (source_share > _MOSTLY and target_share > 0)
+
+    def _with_stated(self, pair: TermPair, traits: Traits) -> TermPair:
+        target = pair.target
+        if traits.is_plural is not None and traits.is_plural != target.cell % 2 and self._target_has_gender:
+            written = _invariable(target.lexeme.forms[target.cell], NOUN).lexeme
+            target = target._replace(lexeme=written, cell=int(traits.is_plural)).with_gender(target.cell >= 2)
+        if traits.is_feminine is not None and self._target_has_gender:
+            target = target.with_gender(traits.is_feminine)
+        return pair._replace(target=target)
+
+
+def _with_loans(borrower: Vocabulary, lender: Vocabulary, lender_key: str, lender_noun: Term) -> Inflector:
+    """An inflector for which a borrowed word is not the plural that it looks like: `file`, not `fila` and `file`."""
+    lent = lender.lemmas(lender_key).split(" ")
+
+    def look_up(word: str) -> list[Listed]:
+        readings = borrower.readings(word)
+        nouns = [reading for reading in readings if reading.lexeme.pos == NOUN]
+        if not nouns or max(nouns, key=lambda noun: noun.occurrences).cells & _SINGULAR_CELLS:
+            return readings
+        is_foreign = lender.zipf(word) >= borrower.zipf(word) and lender.readings(word)
+        if word not in lent and not (is_foreign and lender_noun.cell % 2 == 0):
+            return readings
+        loans = [noun for noun in nouns if noun.cells & _SINGULAR_CELLS and noun.occurrences >= 1]
+        return loans or [Listed(Lexeme(NOUN, (word, word, "", "")), UNLISTED_NOUN, 0b0011, 1.0)]
+
+    return replace(borrower.inflector, look_up=look_up)
+
+
+def _invariable(text: str, pos: int) -> Term:
+    return Term(Lexeme(pos, (text, text if pos == NOUN else "", "", "")), placeholder(pos), 0)
+
+
+def _matched_in_number(pair: TermPair) -> TermPair:
+    """A noun that looks alike in both numbers has its partner's: `computers`, `computer`."""
+    if pair.agrees_in_number:
+        return pair
+    source, target, _ = pair
+    if target.lexeme.forms[target.cell ^ 1] == target.lexeme.forms[target.cell]:
+        return pair._replace(target=target._replace(cell=target.cell ^ 1))
+    if source.lexeme.forms[source.cell ^ 1] == source.lexeme.forms[source.cell] and source.occurrences:
+        return pair._replace(source=source._replace(cell=source.cell ^ 1))
+    return pair
