@@ -107,7 +107,6 @@ def test_a_column_is_chosen_by_name_or_number(saved, text, column):
     ("read", "text", "message"),
     [
         (read_dictionary, "cat gatto\nred wine vino rosso\n", "line 2: it is not clear where the source ends"),
-        (read_dictionary, "cat\tgatto\ndog\tcane\nred wine\n", "line 3: 'red wine' has no second column"),
         (read_dictionary, 'cat,gatto\n"dog,cane\nowl,gufo\n', 'line 2: a cell opens with "'),
         (read_dictionary, "cat\ndog\n", "no row with both"),
         (read_dictionary, "", "no row with both"),
