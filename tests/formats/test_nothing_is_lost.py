@@ -241,3 +241,9 @@ def test_conllu_gives_surface_forms_in_any_encoding_and_from_a_pipe(saved, cli):
     assert list(read_paragraphs(saved(CONLLU, "a.conllu", "cp850"), "cp850")) == ["qualità del vino"]
     printed = cli("export", "--from", "it", "--from-corpus", "-", "-o", "-", stdin=f"{CONLLU}\n" * 2).stdout
     assert "qualità del vino ||| " in printed
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_a_row_that_names_its_languages_is_no_header(saved, rows):
+    table = read_table(saved("screen,monitor,EN,IT\n" * rows), pairs=True)
+    assert (table.skipped, len(table.sample)) == ([], rows)

@@ -30,6 +30,11 @@ def language_of(cell: str) -> str | None:
     return _language_named(words[0]) if len(words) == 1 or has_region else None
 
 
+def is_language_tag(cell: str) -> bool:
+    """`EN` or `pt-BR`, but not a language's name."""
+    return bool(re.fullmatch(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?", cell) and language_of(cell))
+
+
 def is_header(cells: Sequence[str], languages: Collection[str | None] = (), pairs: bool = False) -> bool:
     """Whether a row labels columns. One label alone is an entry, such as the word "source" and its translation.
 

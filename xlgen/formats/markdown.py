@@ -49,7 +49,7 @@ def _sections(lines: Iterable[str], name: str) -> Iterator[str]:
                 fence, fence_line = match[1], number
             elif match[1].startswith(fence) and not match[2].strip():
                 fence = ""
-        section.append(line)
+        section.append(line.replace("\0", ""))
         size += len(line)
     if fence:
         logger.warning(f"{name}, line {fence_line}: {fence} is never closed, so the rest is skipped as code.")

@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from xlgen.errors import XlgenError
-from xlgen.formats.headers import PARTS_OF_SPEECH, is_header, names_both_sides, role_of
+from xlgen.formats.headers import PARTS_OF_SPEECH, is_header, is_language_tag, names_both_sides, role_of
 from xlgen.formats.rows import SPACES, TITLE_ROWS, Row, clean, find_separator, split_rows, usual_width
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix, refuse_structured_text, refuse_web_page
 from xlgen.formats.text import PAUSE, Line, read_lines, read_live_lines
@@ -194,6 +194,8 @@ def _find_header(rows: list[Row], wanted: str | None, languages: Collection[str 
     if wanted:
         return next(labelled, None)
     full = [index for index, cells in enumerate(top) if _filled(cells) > 1]
+    if full and all(_ends_in_language_tags(top[index]) for index in full[:2]):
+        return None
     if full and is_header(top[full[0]], languages, pairs) and not _gives_part_of_speech(top[full[0] :]):
         return full[0]
     # Group names have capitals or span columns. Anything else above is data, and so is this row.
@@ -201,6 +203,11 @@ def _find_header(rows: list[Row], wanted: str | None, languages: Collection[str 
         are_group_names = all(not cell[:1].islower() for cell in top[full[0]]) or "" in top[full[0]]
         return full[1] if are_group_names else None
     return None
+
+
+def _ends_in_language_tags(cells: list[str]) -> bool:
+    """As each row does in DeepL's `screen,monitor,EN,IT`."""
+    return len(cells) >= 4 and all(map(is_language_tag, cells[2:4])) and not is_header(cells[:2])
 
 
 def _gives_part_of_speech(rows: list[list[str]]) -> bool:
