@@ -39,7 +39,7 @@ def test_cells_come_back_and_none_is_a_formula(source, target, sentence):
 
 
 def test_an_exported_glossary_reads_back_as_a_dictionary(tmp_path):
-    rows = glossaries.csv_start(False) + glossaries.csv_rows(Term("-ish, a suffix"), [("=città", 0.5)])
+    rows = glossaries.csv_start(Term("")) + glossaries.csv_rows(Term("-ish, a suffix"), [("=città", 0.5)])
     (tmp_path / "a.csv").write_bytes(rows.encode())
     assert read_dictionary(tmp_path / "a.csv") == [("-ish, a suffix", "=città")]
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -24,15 +24,17 @@ from xlgen.documents.spreading import phrase_shards, spread
 from xlgen.documents.table_formats import TableFormat, choose_format
 from xlgen.errors import XlgenError
 from xlgen.formats import glossaries
-from xlgen.formats.glossaries import Term, printable
+from xlgen.formats.glossaries import Term, UsedWording, printable
 from xlgen.formats.phrase_lists import read_numbered_phrases
 from xlgen.formats.streams import AnyPath, check_output, create_bytes, is_stream
-from xlgen.translate.results import Method, Result
+from xlgen.translate.results import Method, Result, Translation, align_all
+from xlgen.translate.shell import withhold_doubtful
 from xlgen.translate.translator import Translator as PhraseTranslator
 
 DEEPL_THRESHOLD = 0.5
 
-_Fields = tuple[str, int | None, str, int]  # of a `Term`, which takes ten times as long to send to a worker
+# Of a `Term`, which takes ten times as long to send to a worker.
+_Fields = tuple[str, int | None, str, int, tuple[UsedWording, ...] | None]
 
 logger = logging.getLogger("xlgen")
 
@@ -45,12 +47,13 @@ class ExportReport:
     threshold: float
     translated: int
     untranslated: dict[str, int]
+    lists_untranslated: bool = False
 
     def __str__(self) -> str:
         summary = f"Exported {self.translated:,} translated phrase(s) as {self.format}."
         reasons = {"below-threshold": f"with a confidence under {self.threshold:g}"}
         rest = ", ".join(f"{count:,} {reasons.get(status, status)}" for status, count in self.untranslated.items())
-        return f"{summary} {'Not translated' if self.format == 'jsonl' else 'Left out'}: {rest}." if rest else summary
+        return f"{summary} {'Not translated' if self.lists_untranslated else 'Left out'}: {rest}." if rest else summary
 
 
 def export(
@@ -87,8 +90,11 @@ def export(
         beside = Path(stack.enter_context(tempfile.TemporaryDirectory()), "table") if is_stream(output) else output
         parts = stack.enter_context(open_parts(beside))
         _translate_parts(job, chain([first], terms), parts, executor)
-        report = ExportReport(format, threshold, parts.counts.pop("ok", 0), dict(sorted(parts.counts.items())))
-        if not report.translated and format != "jsonl":
+        translated = parts.counts.pop("ok", 0)
+        untranslated = dict(sorted(parts.counts.items()))
+        report = ExportReport(format, threshold, translated, untranslated, job.lists_untranslated(first))
+        has_blank_rows = report.lists_untranslated and set(untranslated) != {"below-threshold"}
+        if not translated and not has_blank_rows and format != "jsonl":
             parts.remove()
             raise XlgenError(f"{report} {output} was not written. Check --from and --threshold.")
         with create_bytes(output) as stream:
@@ -114,11 +120,8 @@ def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[
         if text and text not in seen:
             if not keep_repeats:
                 seen.add(text)
-            yield (
-                term
-                if text == term.text and not term.example
-                else Term(text, term.count, printable(term.example), term.row)
-            )
+            is_clean = text == term.text and not term.example
+            yield term if is_clean else replace(term, text=text, example=printable(term.example))
 
 
 def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts, executor: Executor | None) -> None:
@@ -126,8 +129,9 @@ def _translate_parts(job: "_Job", terms: Iterator[Term], parts: Parts, executor:
 
     def unfinished() -> Iterator[list[_Fields]]:
         has_rows = job.format == "jsonl"  # In any other format, a part may be reused though its rows have moved.
-        for shard in phrase_shards((term.text, term.count, term.example, term.row * has_rows) for term in terms):
-            if parts.expect("\n".join([settings, *["{}\t{}\t{}\t{}".format(*fields) for fields in shard]])):
+        rows = ((term.text, term.count, term.example, term.row * has_rows, term.wordings) for term in terms)
+        for shard in phrase_shards(rows):
+            if parts.expect("\n".join([settings, *["{}\t{}\t{}\t{}\t{}".format(*fields) for fields in shard]])):
                 yield shard
 
     with (
@@ -154,9 +158,13 @@ class _Job:
         options = self.format, self.top, self.threshold, self.method, self.explain
         return f"{version('xlgen')} {self.translator.signature} {options}"
 
+    def lists_untranslated(self, term: Term) -> bool:
+        """A term of the user's documents that has no translation is the one that most needs a person."""
+        return self.format == "jsonl" or (term.count is not None and self.format not in ("moses", "tsv", "deepl"))
+
     def start(self, first: Term) -> str:
         if self.format == "csv":
-            return glossaries.csv_start(with_counts=first.count is not None)
+            return glossaries.csv_start(first)
         return glossaries.tbx_start(self.translator.source) if self.format == "tbx" else ""
 
     def make_part(self, shard: list[_Fields]) -> Part:
@@ -172,6 +180,7 @@ class _Job:
                 texts, top=self.top, threshold=self.threshold, method=self.method, explain=self.explain
             )
         )
+        results = [self._as_used(term, result) for term, result in zip(terms, results, strict=True)]
         if self.format == "moses":
             scored = scorer_of(self.translator, self.method).lines(results)
             return sorted(map(str.encode, scored)), Counter(result.status for result in results)
@@ -182,13 +191,25 @@ class _Job:
             counts["too long for DeepL" if result.translations and not lines[-1] else result.status] += 1
         return lines, counts
 
+    def _as_used(self, term: Term, result: Result) -> Result:
+        """A term that the memory translates gets the memory's wordings, unless the glossary has it."""
+        if not term.wordings or (result.best and result.best.origin == "glossary"):
+            return result
+        total = sum(wording.count for wording in term.wordings)
+        translations = []
+        for text, count, confidence, *_ in term.wordings[: self.top]:
+            alignment = align_all(len(term.text.split()), len(text.split()))
+            translations.append(Translation(text, None, None, confidence, count / total, alignment, origin="memory"))
+        return withhold_doubtful(Result(term.text, "ok", tuple(translations)), self.threshold)
+
     def _entry(self, term: Term, result: Result) -> str:
         if self.format == "jsonl":
             if term.count is None:
                 return with_row(RENDERERS["jsonl"](result), term.row)
-            return json_line(result.to_dict() | {"count": term.count, "example": term.example})
+            used = {} if term.wordings is None else {"wordings": [wording._asdict() for wording in term.wordings]}
+            return json_line(result.to_dict() | {"count": term.count, "example": term.example} | used)
         choices = [(printable(translation.text), translation.confidence) for translation in result.translations]
-        if not choices:
+        if not choices and (result.status == "below-threshold" or not self.lists_untranslated(term)):
             return ""
         if self.format == "tbx":
             return glossaries.tbx_entry(term, choices, (self.translator.source, self.translator.target))

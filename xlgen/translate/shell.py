@@ -62,7 +62,7 @@ class TranslatorShell(ABC):
         self, phrases: list[str], top: int, threshold: float, method: Method, explain: bool
     ) -> list[Result]:
         results = self._answer(phrases, top, method, explain)
-        return [_withhold_doubtful(result, threshold) for result in results] if threshold else results
+        return [withhold_doubtful(result, threshold) for result in results] if threshold else results
 
     def _sign(self, kind: str, contents: Any) -> str:
         """A signature: what `contents`, as JSON, digest to, and the direction."""
@@ -79,7 +79,7 @@ def _check_call(top: int, threshold: float, method: Method) -> None:
         raise XlgenError(f"Choose a top from 1 to {MAX_TOP}, and a threshold from 0 to 1.")
 
 
-def _withhold_doubtful(result: Result, threshold: float) -> Result:
+def withhold_doubtful(result: Result, threshold: float) -> Result:
     if result.best and result.best.confidence < threshold:
         reason = f"the best confidence is {result.best.confidence:.2f}, under the threshold of {threshold:g}"
         return Result(result.source, "below-threshold", (), reason)
