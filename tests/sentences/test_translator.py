@@ -106,8 +106,3 @@ def test_a_damaged_model_is_refused(toy_model, tmp_path):
     manifest.write_text(json.dumps({**json.loads(manifest.read_bytes()), "style": None}))
     with pytest.raises(xlgen.XlgenError, match="damaged"):
         xlgen.load_sentences(manifest.parent)
-
-
-def test_an_overlong_line_is_refused_before_any_work(toy):
-    with pytest.raises(xlgen.XlgenError, match="line 2: it is too long"):
-        toy.translate_many(["a hen", "hen " * 400])

@@ -12,8 +12,8 @@ _PRINTF = r"""
 _BRACES = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _TAG = r"""</?[^\W_][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*\s*/?>"""
 _URL_END = r"""(?:[^\s<>"“”«»()]|\([^\s<>()]*\))*(?:[\w/=\#}]|\([^\s<>()]*\))"""
-_FIRST_MASK, _MASK_COUNT = 0xE000, 0x1900  # Unicode's private-use area
-_MASK = re.compile("[\ue000-\uf8ff]")
+FIRST_MASK, _MASK_COUNT = 0xE000, 0x1900  # Unicode's private-use area
+MASK = re.compile("[\ue000-\uf8ff]")
 
 # It has no groups, so it can be joined into a tokeniser's pattern (with re.VERBOSE).
 PLACEHOLDER = re.compile(
@@ -28,7 +28,7 @@ PLACEHOLDER = re.compile(
     | (?<![\w.+-])(?:[A-Za-z][\w.+-]*://|www\.|mailto:){_URL_END}
     | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
     | (?<![\w:])\\[nt] | \\[nt](?![a-z])                        # a line break or tab, spelled out
-    | {_MASK.pattern}                                           # a mask, or an icon font's glyph
+    | {MASK.pattern}                                           # a mask, or an icon font's glyph
     """,
     re.VERBOSE,
 )
@@ -47,7 +47,7 @@ class Masked(NamedTuple):
         """Put the placeholders back, wherever their masks now stand."""
         if not self.placeholders:
             return translation
-        return translation.translate(dict(enumerate(self.placeholders, _FIRST_MASK)))
+        return translation.translate(dict(enumerate(self.placeholders, FIRST_MASK)))
 
 
 def find_placeholders(text: str) -> list[str]:
@@ -67,14 +67,14 @@ def mask(text: str) -> Masked:
 
     def hide(found: re.Match[str]) -> str:
         placeholders.append(found[0])
-        return chr(_FIRST_MASK + len(placeholders) - 1)
+        return chr(FIRST_MASK + len(placeholders) - 1)
 
     masked = PLACEHOLDER.sub(hide, text, _MASK_COUNT) if _MAY_HOLD_ONE.search(text) else text
     return Masked(masked, placeholders)
 
 
 def is_mask(token: str) -> bool:
-    return bool(_MASK.fullmatch(token))
+    return bool(MASK.fullmatch(token))
 
 
 def keeps_placeholders(source: str, translation: str) -> bool:

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from xlgen.corpus.vocabulary import Vocabulary
 from xlgen.errors import XlgenError
 from xlgen.sentences.mapping.loose_lines import pair_lines
 from xlgen.sentences.model import Language
+from xlgen.sentences.text.masks import mask_pairs
 from xlgen.sentences.text.style import Style, lower_openings
 from xlgen.sentences.text.tokens import clean, keep_short, learn_tokenizers, source_key
 
@@ -23,6 +25,9 @@ Lines = Sequence[str]
 def check_lengths(sources: Lines, targets: Lines) -> None:
     if isinstance(sources, str) or isinstance(targets, str):
         raise XlgenError("Sentences must come as lists of lines, not as one string or a path. Read the files first.")
+    for line in chain(sources, targets):
+        if not isinstance(line, str):
+            raise XlgenError(f"Each sentence must be a string, and {line!r} is not. Leave out such pairs.")
     if len(sources) != len(targets):
         raise XlgenError(
             f"There are {len(sources)} source lines but {len(targets)} target lines. They must be as many."
@@ -67,6 +72,7 @@ class Bitext:
     def tokenize(self, sources: Lines, targets: Lines) -> list[tuple[list[str], ...]]:
         """The pairs that can be learned from."""
         check_lengths(sources, targets)
+        sources, targets = mask_pairs(sources, targets)
         lowered = lower_openings([clean(line) for line in targets])
         split_source, split_target = (tokenizer.split for tokenizer in self._tokenizers)
         return keep_short(list(zip(map(split_source, sources), map(split_target, lowered), strict=True)))

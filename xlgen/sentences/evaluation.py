@@ -8,6 +8,7 @@ from sacrebleu.metrics import BLEU, CHRF
 from xlgen.errors import XlgenError
 from xlgen.sentences.bitext import Lines, check_lengths
 from xlgen.sentences.lm.structural import perplexities
+from xlgen.sentences.text.masks import mask_pairs
 from xlgen.sentences.text.style import lower_openings
 from xlgen.sentences.translator import SentenceMethod, SentenceTranslator
 
@@ -55,7 +56,8 @@ def evaluate_sentences(
     if tokenize not in TOKENIZERS:
         raise XlgenError(f"There is no tokenizer {tokenize!r}. Choose one of {', '.join(TOKENIZERS)}.")
     results = zip(translator.translate_many(sources, method=method, name=name), references, strict=True)
-    pairs = [(result.best, line.strip()) for result, line in results if result.source.strip() and line.strip()]
+    scored = [(result, line.strip()) for result, line in results if result.source.strip() and line.strip()]
+    pairs = [(result.best, line) for result, line in scored]
     if not pairs:
         raise XlgenError("No pair has text on both sides. Give a sentence and its translation on each line.")
     if len(pairs) < len(sources):
@@ -63,7 +65,8 @@ def evaluate_sentences(
     best, kept = zip(*pairs, strict=True)
     texts, bleu, chrf = [each.text for each in best], BLEU(tokenize=tokenize, force=True), CHRF()
     target, language_model = translator.model.target, translator.model.decoder.language_model
-    encoded = [target.vocabulary.encode(target.tokenizer.split(line)) for line in lower_openings(kept)]
+    _, masked = mask_pairs([result.source for result, _ in scored], kept)
+    encoded = [target.vocabulary.encode(target.tokenizer.split(line)) for line in lower_openings(masked)]
     return SentenceScores(
         len(pairs),
         bleu.corpus_score(texts, [kept]).score,

@@ -1,6 +1,7 @@
 """What a sentence translator returns."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +37,11 @@ class SentenceTranslation:
 
 @dataclass(frozen=True, slots=True)
 class SentenceResult:
-    """At least one translation, the best first. That of an empty line is empty."""
+    """At least one translation, the best first. It is empty for an empty line, and unless `status` is `ok`."""
 
     source: str
     translations: tuple[SentenceTranslation, ...]
+    status: Literal["ok", "too-long", "missing"] = "ok"
 
     @property
     def best(self) -> SentenceTranslation:

@@ -1,14 +1,19 @@
 """Translating sentences with a trained model."""
 
+import logging
+import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from xlgen.arguments import check_argument, is_missing
 from xlgen.constructions.extraction import PAD, SECOND_SLOT, SLOT
 from xlgen.corpus.vocabulary import BEGIN, END
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
+from xlgen.languages.placeholders import MASK, PLACEHOLDER, Masked, is_mask, keeps_placeholders, mask
 from xlgen.sentences.decoding.candidates import Step
 from xlgen.sentences.decoding.confidence import confidences
 from xlgen.sentences.decoding.features import COLUMN, weight_vector
@@ -17,6 +22,7 @@ from xlgen.sentences.model import SentenceModel
 from xlgen.sentences.request import Request
 from xlgen.sentences.results import Construction, SentenceResult, SentenceTranslation
 from xlgen.sentences.rules.table import RULES_END, RuleTable
+from xlgen.sentences.text.masks import show_masks, space_masks_as
 from xlgen.sentences.text.tokens import JOINER, join, source_key
 
 if TYPE_CHECKING:
@@ -25,6 +31,8 @@ if TYPE_CHECKING:
 SentenceMethod = Literal["best", "paper"]
 MAX_TOKENS = 300
 MAX_TOP = 200
+_WIDER_SEARCH = 10
+_BETWEEN_MASKS = re.compile(rf"\w(?:(?:(?!{MASK.pattern}).)*\w)?")
 _EDGES = {BEGIN: "^", END: "$"}
 
 
@@ -71,21 +79,20 @@ class SentenceTranslator:
         explain: bool = False,
         name: str = "The input",
     ) -> Iterator[SentenceResult]:
-        """A result for each sentence, in order. All are checked before the first is translated; errors cite `name`."""
+        """A result for each sentence, in order. A notice cites `name` and the line of any that is too long."""
+        check_argument("method", method, str)
+        check_argument("top", top, int)
         if method not in self._tables:
             raise XlgenError(f"There is no method {method!r} for sentences. Choose best or paper.")
         if not 1 <= top <= MAX_TOP:
             raise XlgenError(f"{top} translations were asked for. Ask for 1 to {MAX_TOP}.")
         if isinstance(sentences, str):
             raise XlgenError("translate_many takes a list of sentences. For one sentence, call translate.")
-        lines, split = list(sentences), self.model.source.tokenizer.split
-        for number, line in enumerate(lines, 1):
-            if len(line) > MAX_TOKENS and (len(line) > 30 * MAX_TOKENS or len(split(line)) > MAX_TOKENS):
-                raise XlgenError(
-                    f"{name}, line {number}: it is too long for a sentence, which may have {MAX_TOKENS} tokens. "
-                    "Put each sentence on a line of its own."
-                )
-        return (SentenceResult(line, tuple(self._translations(line, top, method, explain))) for line in lines)
+        check_argument("sentences", sentences, Iterable)
+        return (
+            self._result(line, f"{name}, line {number}", top, method, explain)
+            for number, line in enumerate(sentences, 1)
+        )
 
     def rules(self, method: SentenceMethod = "best") -> Iterator[Construction]:
         """Every rule that a method uses, the best supported first."""
@@ -95,7 +102,41 @@ class SentenceTranslator:
             slots = iter((SLOT, SECOND_SLOT))
             source = [next(slots) if symbol == SLOT else symbol for symbol in table.source_side(nodes[rule])]
             target = _show(table.targets[rule].tolist(), self.model.target.vocabulary.words.__getitem__)
-            yield _learned(_show(source, words.__getitem__), target, table, rule)
+            yield _learned(show_masks(_show(source, words.__getitem__)), show_masks(target), table, rule)
+
+    def _result(self, line: str, place: str, top: int, method: SentenceMethod, explain: bool) -> SentenceResult:
+        nothing = (SentenceTranslation("", 0.0 if method == "best" else None),)
+        if is_missing(line):
+            return SentenceResult("", nothing, "missing")
+        check_argument("sentence", line, str)
+        if self._is_too_long(line):
+            logging.getLogger("xlgen").warning(
+                f"{place}: left empty, as a sentence may have {MAX_TOKENS} tokens. Put each on a line of its own."
+            )
+            return SentenceResult(line, nothing, "too-long")
+        return SentenceResult(line, tuple(self._with_placeholders(line, top, method, explain)))
+
+    def _is_too_long(self, line: str) -> bool:
+        split = self.model.source.tokenizer.split
+        return len(line) > MAX_TOKENS and (len(line) > 30 * MAX_TOKENS or len(split(mask(line).text)) > MAX_TOKENS)
+
+    def _with_placeholders(
+        self, line: str, top: int, method: SentenceMethod, explain: bool
+    ) -> list[SentenceTranslation]:
+        """The translations that keep the line's placeholders, from a wider search if the first finds none."""
+        masked = mask(line)
+        for width in (top, top + _WIDER_SEARCH):
+            restored = [_restore(each, masked) for each in self._translations(masked.text, width, method, explain)]
+            if kept := [each for each in restored if keeps_placeholders(line, each.text)]:
+                return kept[:top]
+        # Last, each placeholder stays where it is, and the text between two is translated alone.
+        text = _BETWEEN_MASKS.sub(
+            lambda found: PLACEHOLDER.sub("", self._translations(found[0], 1, method, False)[0].text), masked.text
+        )
+        text = masked.restore(text)
+        return [
+            SentenceTranslation(text if keeps_placeholders(line, text) else line, 0.0 if method == "best" else None)
+        ]
 
     def _translations(self, line: str, top: int, method: SentenceMethod, explain: bool) -> list[SentenceTranslation]:
         model = self.model
@@ -123,6 +164,20 @@ class SentenceTranslator:
             if len(translations) == top:
                 break
         return list(translations.values())
+
+
+def _restore(translation: SentenceTranslation, masked: Masked) -> SentenceTranslation:
+    if not masked.placeholders:
+        return translation
+    return replace(
+        translation,
+        text=masked.restore(space_masks_as(masked.text, translation.text)),
+        copied=tuple(word for word in translation.copied if not is_mask(word)),
+        constructions=tuple(
+            replace(used, source=masked.restore(used.source), target=masked.restore(used.target))
+            for used in translation.constructions
+        ),
+    )
 
 
 def _construction(step: Step, request: Request, table: RuleTable) -> Construction | None:
