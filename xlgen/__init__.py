@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from xlgen.documents.export import export as export
+    from xlgen.documents.fill import fill as fill
     from xlgen.documents.glossary import glossary as glossary
     from xlgen.documents.terms import find_terms as find_terms
     from xlgen.documents.terms import frequent_phrases as frequent_phrases
@@ -38,6 +39,7 @@ _HOMES = {
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",
     "export": "documents.export",
+    "fill": "documents.fill",
     "find_terms": "documents.terms",
     "frequent_phrases": "documents.terms",
     "glossary": "documents.glossary",
@@ -52,7 +54,14 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'xlgen' has no attribute {name!r}")
-    return getattr(import_module(f"xlgen.{_HOMES[name]}"), name)
+    value = getattr(import_module(f"xlgen.{_HOMES[name]}"), name)
+    if not isinstance(value, type):
+        from xlgen.arguments import checking_arguments
+
+        value = checking_arguments(value)
+        value.__module__ = __name__  # where pickle must look for it
+    globals()[name] = value
+    return value
 
 
 def __dir__() -> list[str]:

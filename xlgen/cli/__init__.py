@@ -12,6 +12,7 @@ from xlgen.errors import XlgenError
 # Each command, or group of commands, and where it is defined.
 _COMMANDS = {
     "translate": "translate.translate",
+    "fill": "fill.fill",
     "export": "export.export",
     "glossary": "glossary.glossary",
     "paraphrase": "paraphrase.paraphrase",

@@ -1,4 +1,4 @@
-"""The prose of text, Markdown, HTML and gettext files, a paragraph at a time."""
+"""The prose of text, Markdown, HTML, Word, gettext and XLIFF files, and of workbooks, a paragraph at a time."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,7 @@ from xlgen.formats import po
 from xlgen.formats.accelerators import without_accelerator
 from xlgen.formats.markdown import markdown_paragraphs
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix, refuse_structured_text, refuse_web_page
+from xlgen.formats.suffixes import PO_SUFFIXES, WORD_SUFFIXES, WORKBOOK_SUFFIXES, XLIFF_SUFFIXES
 from xlgen.formats.tagged_text import SAMPLE_LINES, TaggedWord, tagged_sentences
 from xlgen.formats.text import read_lines
 from xlgen.formats.web_pages import CHARSET, GAP, html_paragraphs
@@ -18,7 +19,8 @@ from xlgen.formats.web_pages import CHARSET, GAP, html_paragraphs
 Paths = AnyPath | Iterable[AnyPath]
 
 _MARKDOWN, _HTML = {".md", ".markdown"}, {".html", ".htm", ".xhtml"}
-_SUFFIXES = {".txt", ".text", ".rst", *_MARKDOWN, *_HTML, *po.SUFFIXES, ".conllu"}
+_OFFICE = WORD_SUFFIXES | WORKBOOK_SUFFIXES
+_SUFFIXES = {".txt", ".text", ".rst", ".conllu", *_MARKDOWN, *_HTML, *_OFFICE, *PO_SUFFIXES, *XLIFF_SUFFIXES}
 _WRAPPED_LENGTHS = range(40, 121)
 # A slash or the like, a dot inside a word, or a bracket that opens right after one.
 _NOT_PROSE = re.compile(r"[/@\\_=.(](?:(?<![.(])|(?<=\w\.)[^\W\d]{2}|(?<=\w\())")
@@ -33,6 +35,7 @@ def document_files(paths: Paths) -> list[AnyPath]:
         if Path(path).is_dir():
             visible = (file for file in Path(path).rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")
             found = [file for file in sorted(visible) if plain_suffix(file) in _SUFFIXES and file.is_file()]
+            found = [file for file in found if not Path(file).name.startswith("~$")]  # Office's lock on an open file
         if not found:
             raise XlgenError(f"{path} holds no document. Name files, or end their names in .txt, .md, .html or .po.")
         files |= {Path(file).resolve(): file for file in found}
@@ -40,7 +43,7 @@ def document_files(paths: Paths) -> list[AnyPath]:
 
 
 def read_paragraphs(path: AnyPath, encoding: str | None = None, translated: bool = False) -> Iterator[str]:
-    """The paragraphs of a document, without markup and code. Of a PO file: the sources, or the `translated` side."""
+    """The paragraphs of a document, without markup and code. Of a catalogue: the sources, or the `translated` side."""
     for paragraph in read_document(path, encoding, translated):
         yield paragraph if isinstance(paragraph, str) else " ".join(tagged.word for tagged in paragraph)
 
@@ -50,8 +53,12 @@ def read_document(
 ) -> Iterator[str] | Iterator[list[TaggedWord]]:
     """As `read_paragraphs`, but the sentences of a tagged corpus keep their tags."""
     name, suffix = name_of(path), plain_suffix(path)
-    if suffix in po.SUFFIXES:
+    if suffix in PO_SUFFIXES:
         paragraphs = _messages(path, encoding, translated)
+    elif suffix in XLIFF_SUFFIXES:
+        paragraphs = _units(path, translated)
+    elif suffix in _OFFICE:
+        paragraphs = _office_paragraphs(path)
     elif suffix in _MARKDOWN:
         paragraphs = markdown_paragraphs(read_lines(path, encoding), name)
     elif suffix in _HTML:
@@ -108,6 +115,29 @@ def _messages(path: AnyPath, encoding: str | None, translated: bool) -> Iterator
         texts = [entry.msgstr, *entry.msgstr_plural.values()] if translated else [entry.msgid, entry.msgid_plural]
         for text in texts:
             yield from _message_paragraphs(without_accelerator(text, language, marks), name_of(path))
+
+
+def _units(path: AnyPath, translated: bool) -> Iterator[str]:
+    from xlgen.formats.xliff import STAND_IN, read_units
+
+    for unit in read_units(path):
+        if unit.is_translated if translated else unit.is_translatable:
+            # Formatting does not end a phrase, but a code does.
+            text = STAND_IN.sub(lambda tag: f" {GAP} " * ("x" in tag[0]), unit.target if translated else unit.source)
+            language = re.split("[-_]", unit.languages[translated] or "en")[0]
+            yield from _message_paragraphs(without_accelerator(text, language), name_of(path))
+
+
+def _office_paragraphs(path: AnyPath) -> Iterator[str]:
+    if plain_suffix(path) in WORD_SUFFIXES:
+        from xlgen.formats.office import word_paragraphs
+
+        texts = word_paragraphs(path)
+    else:
+        from xlgen.formats.sheets import read_sheets
+
+        texts = (cell for sheet in read_sheets(path) for _, cells in sheet.rows for cell in cells)
+    return (paragraph for text in texts for paragraph in _unwrap(text.split("\n")))
 
 
 def _message_paragraphs(text: str, name: str) -> Iterator[str]:

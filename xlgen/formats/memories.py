@@ -9,10 +9,10 @@ from xlgen.formats import po
 from xlgen.formats.dictionary import Languages, complete_rows, language_in, names_languages, open_pairs
 from xlgen.formats.glossaries import printable
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
+from xlgen.formats.suffixes import PO_SUFFIXES, XLIFF_SUFFIXES
 
 Pair = tuple[str, str]
 
-XLIFF_SUFFIXES = {".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
 # Files that are known by their name to hold translations. A sheet may hold anything.
 SUFFIXES = {".tmx", ".po", *XLIFF_SUFFIXES}
 
@@ -35,7 +35,7 @@ def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | Non
         return Segments(clean_pairs(read_tmx(path, languages)), names_languages=True)
     if suffix in XLIFF_SUFFIXES:
         return _read_xliff(path, languages)
-    if suffix in po.SUFFIXES:
+    if suffix in PO_SUFFIXES:
         return _read_catalogue(path, languages, encoding)
     if suffix == ".tbx":
         raise XlgenError(f"{name_of(path)} is a termbase, not a translation memory. Pass it with --glossary.")

@@ -11,9 +11,7 @@ from xlgen.formats.text import read_lines
 if TYPE_CHECKING:
     from polib import POFile
 
-SUFFIXES = {".po", ".pot"}
-
-_CHARSET = re.compile(rb'(?m)^(?:msgstr\s+)?"[^"\n]*Content-Type:[^"\n]*charset=([\w.:-]+)')
+CHARSET = re.compile(rb'(?m)^(?:msgstr\s+)?"[^"\n]*Content-Type:[^"\n]*charset=([\w.:-]+)')
 
 
 def read_catalogue(path: AnyPath, encoding: str | None = None) -> "POFile":
@@ -21,7 +19,7 @@ def read_catalogue(path: AnyPath, encoding: str | None = None) -> "POFile":
     import polib
 
     try:
-        return polib.pofile("\n".join(read_lines(path, encoding, _CHARSET)) + "\n", encoding="utf-8")
+        return polib.pofile("\n".join(read_lines(path, encoding, CHARSET)) + "\n", encoding="utf-8")
     except (OSError, ValueError) as error:
         raise XlgenError(f"{name_of(path)}: {error}. Check the file with `msgfmt --check`.") from error
 

@@ -14,12 +14,9 @@ from openpyxl.utils.escape import unescape
 
 from xlgen.errors import XlgenError
 from xlgen.formats.office import open_package
+from xlgen.formats.rows import TITLE_ROWS, Row
 from xlgen.formats.streams import AnyPath, name_of
 from xlgen.formats.xml_files import check_xml
-
-Row = tuple[int, list[str]]
-
-_HEADER_ROWS = 10
 
 logger = logging.getLogger("xlgen")
 
@@ -33,18 +30,27 @@ class Sheet(NamedTuple):
 
     def has_label(self, label: str) -> bool:
         wanted = label.casefold().split()
-        return any(cell.casefold().split() == wanted for _, cells in islice(self.rows, _HEADER_ROWS) for cell in cells)
+        return any(cell.casefold().split() == wanted for _, cells in islice(self.rows, TITLE_ROWS) for cell in cells)
 
 
 def sheet_rows(path: AnyPath, label: str | None = None) -> list[Row]:
-    """The rows of one sheet: the first with `label` near its top, or else the first. Others are named in a notice."""
-    sheets = read_sheets(path)
+    """The rows of the sheet that `choose_sheet` gives."""
+    return choose_sheet(read_sheets(path), name_of(path), label).rows
+
+
+def choose_sheet(sheets: list[Sheet], name: str, label: str | None, title: str | None = None) -> Sheet:
+    """The sheet with this title; or the first with `label` near its top; or the first. A notice names the others."""
     if not sheets:
-        return []
+        raise XlgenError(f"{name} has no visible sheet with anything in it. Check the file.")
+    if title is not None:
+        for sheet in sheets:
+            if sheet.title.casefold() == title.casefold():
+                return sheet
+        raise XlgenError(f"{name} has no sheet {title!r}. Choose from: {', '.join(sheet.title for sheet in sheets)}")
     chosen = next((sheet for sheet in sheets if label and sheet.has_label(label)), sheets[0])
     if others := [repr(sheet.title) for sheet in sheets if sheet is not chosen]:
-        logger.warning(f"{name_of(path)}: the sheet {chosen.title!r} is read, and not {', '.join(others)}.")
-    return chosen.rows
+        logger.warning(f"{name}: the sheet {chosen.title!r} is read, and not {', '.join(others)}.")
+    return chosen
 
 
 def read_sheets(path: AnyPath) -> list[Sheet]:

@@ -11,6 +11,7 @@ from xlgen.errors import XlgenError
 from xlgen.formats.headers import PARTS_OF_SPEECH, is_header, is_language_tag, names_both_sides, role_of
 from xlgen.formats.rows import SPACES, TITLE_ROWS, Row, clean, find_separator, split_rows, usual_width
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix, refuse_structured_text, refuse_web_page
+from xlgen.formats.suffixes import WORKBOOK_SUFFIXES
 from xlgen.formats.text import PAUSE, Line, read_lines, read_live_lines
 
 __all__ = ["SPACES", "Row", "Skipped", "Table", "clean", "name_lines", "read_table", "table_of"]
@@ -83,7 +84,7 @@ def read_table(
     at its first pause, and each pause is a row with the number 0 and no cells.
     """
     name = name_of(path)
-    if plain_suffix(path) == ".xlsx":
+    if plain_suffix(path) in WORKBOOK_SUFFIXES:
         from xlgen.formats.sheets import sheet_rows
 
         return table_of(name, sheet_rows(path, label), pairs=pairs, label=label, languages=languages)

@@ -55,7 +55,7 @@ def _read_blocks(
         head, is_head_paused = first = next(blocks)
         refuse_foreign_file(head, path)
         is_cut = is_head_paused or len(head) == _BLOCK_SIZE
-        encoding = check_encoding(encoding or _declared_encoding(head, declaration) or _detect_encoding(head, is_cut))
+        encoding = encoding_of(head, encoding, declaration, is_cut)
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
         unfinished, lines_read, is_first = "", 0, True
         for block, is_paused in chain([first], blocks):
@@ -80,6 +80,11 @@ def _read_blocks(
             yield lines, is_paused
         if unfinished:
             yield [unfinished], False
+
+
+def encoding_of(head: bytes, named: str | None, declaration: re.Pattern[bytes] | None, is_cut: bool = False) -> str:
+    """The encoding of a file that starts with `head`: the one `named`, or declared, or else detected."""
+    return check_encoding(named or _declared_encoding(head, declaration) or _detect_encoding(head, is_cut))
 
 
 def _declared_encoding(head: bytes, declaration: re.Pattern[bytes] | None) -> str | None:

@@ -1,27 +1,24 @@
-"""XLIFF 1.2 and 2.0: the units of a file, and writing a target into one."""
+"""XLIFF 1.2 and 2.0: the units of a file."""
 
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass, field
-
-from lxml import etree
 
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath, name_of
 from xlgen.formats.xml_files import XML_LANG, Element, local_name, read_tree
 
-XLIFF_SUFFIXES = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
+STAND_IN = re.compile(r"(</?g\d+>|<x\d+/>)")
 
 # These hold text to translate. Any other inline element is a code, and is copied whole.
 _WRAPPERS = {"g", "pc", "mrk"}
-_STAND_IN = re.compile(r"(</?g\d+>|<x\d+/>)")
 _UNFINISHED = re.compile(r"new|needs-.*")
 
 
 @dataclass
 class Unit:
-    """One text to translate. In `source` and `target`, inline tags read `<g1>...</g1>` and `<x2/>`.
+    """One text to translate. In `source` and `target`, inline tags read `<g1>...</g1>` and `<x2/>`, and `tags` maps
+    those to their elements.
 
     `element` is a `trans-unit` in XLIFF 1.2 and a `segment` in 2.0. `languages` are the file's tags, such as `en-US`.
     """
@@ -32,11 +29,11 @@ class Unit:
     target: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self._source, self._target = self.element.find("{*}source"), self.element.find("{*}target")
-        self._tags: dict[str, Element] = {}
-        numbers: dict[tuple[str, str], int] = {}
-        self.source = self._text(self._source, numbers)
-        self.target = "" if self._target is None else self._text(self._target, numbers)
+        self._target = self.element.find("{*}target")
+        self.tags: dict[str, Element] = {}
+        self._numbers: dict[tuple[str, str], int] = {}
+        self.source = self.text_of(self.element.find("{*}source"))
+        self.target = "" if self._target is None else self.text_of(self._target)
 
     @property
     def is_translatable(self) -> bool:
@@ -52,56 +49,21 @@ class Unit:
             return self.element.get("state") != "initial"
         return self.element.get("approved") == "yes" or not _UNFINISHED.fullmatch(self._target.get("state", ""))
 
-    def write_draft(self, translation: str) -> None:
-        """Set the target, marked as needing review. The translation must hold the source's tags, well nested."""
-        target = self._target if self._target is not None else self._add_target()
-        target[:], target.text = [], None
-        self._write_text(target, translation)
-        if local_name(self.element) == "segment":
-            self.element.attrib.update({"state": "initial", "subState": "xlgen:needs-review"})
-            return
-        target.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
-        if self.element.get("approved"):
-            self.element.set("approved", "no")
-
-    def _text(self, element: Element, numbers: dict[tuple[str, str], int]) -> str:
-        text = element.text or ""
+    def text_of(self, element: Element) -> str:
+        text, numbers = element.text or "", self._numbers
         for child in element:
             name = local_name(child)
             if child.get("mtype") == "seg":
-                text += self._text(child, numbers)
+                text += self.text_of(child)
             elif name:
                 number = numbers.setdefault((name, child.get("id") or str(len(numbers))), len(numbers) + 1)
                 is_protected = child.get("translate") == "no" or child.get("mtype") == "protected"
                 is_wrapper = name in _WRAPPERS and not is_protected
                 stand_in = f"<g{number}>" if is_wrapper else f"<x{number}/>"
-                self._tags.setdefault(stand_in, child)
-                text += f"{stand_in}{self._text(child, numbers)}</g{number}>" if is_wrapper else stand_in
+                self.tags.setdefault(stand_in, child)
+                text += f"{stand_in}{self.text_of(child)}</g{number}>" if is_wrapper else stand_in
             text += child.tail or ""
         return text
-
-    def _add_target(self) -> Element:
-        before = self.element.findall("{*}seg-source") or [self._source]
-        self._target = self.element.makeelement(self._source.tag.removesuffix("source") + "target")
-        self._target.tail = before[0].tail
-        if self.element.text and self.element.text.isspace():
-            before[0].tail = self.element.text
-        self.element.insert(self.element.index(before[0]) + 1, self._target)
-        return self._target
-
-    def _write_text(self, parent: Element, translation: str) -> None:
-        for piece in _STAND_IN.split(translation):
-            if piece.startswith("</") and piece.replace("/", "") in self._tags:
-                parent = parent.getparent()
-            elif piece.startswith("<g") and piece in self._tags:
-                parent = etree.SubElement(parent, self._tags[piece].tag, self._tags[piece].attrib)
-            elif piece in self._tags:
-                parent.append(deepcopy(self._tags[piece]))
-                parent[-1].tail = None
-            elif len(parent):
-                parent[-1].tail = (parent[-1].tail or "") + piece
-            else:
-                parent.text = (parent.text or "") + piece
 
 
 def read_xliff(path: AnyPath) -> Element:

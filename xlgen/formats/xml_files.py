@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, TypeAlias
 
 from lxml import etree
 
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath, name_of, open_bytes
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MAX_DEPTH = 256  # libxml2's own limit
 
@@ -33,6 +33,13 @@ def parse_tree(stream: IO[bytes], name: str) -> Element:
     _refuse_declared_entities(root, name)
     _refuse_entity_references(root, name)
     return root
+
+
+def write_tree(root: Element) -> bytes:
+    """The whole document of a root, in the encoding that it was read in."""
+    document = root.getroottree()
+    options = {"encoding": document.docinfo.encoding, "standalone": document.docinfo.standalone or None}
+    return etree.tostring(document, xml_declaration=True, **options)
 
 
 def read_elements(path: AnyPath, tags: Collection[str]) -> Iterator[Element]:

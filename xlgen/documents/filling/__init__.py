@@ -1,0 +1,1 @@
+"""Giving a sheet or a catalogue back with its translations."""

@@ -1,0 +1,1 @@
+"""Files that are written back with additions, and with everything else as it was."""
