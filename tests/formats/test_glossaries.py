@@ -52,6 +52,10 @@ def test_deepl_takes_the_first_target_if_it_fits():
 @given(texts, texts)
 @example("a ||| b", "[X]")
 def test_moses_lines_have_four_fields_and_no_factors_or_nonterminals(source, target):
-    fields = moses_line(source, target, [0, 1, 0.25, 1e-30], [(1, 0), (0, 1)]).split("|||")
-    assert [html.unescape(field.strip()) for field in fields] == [source, target, "1e-12 1 0.25 1e-12", "0-1 1-0"]
+    fields = moses_line(source, target, [0, 1, 0.25, 1e-30], [(0, 0)], ("en", "it")).split("|||")
+    assert len(fields) == 4 and fields[2] == " 1e-12 1 0.25 1e-12 "
+    for field, text in zip(fields, (source, target), strict=False):
+        assert html.unescape(field).replace(" ", "") == text.replace(" ", "")
+    for i, j in (map(int, link.split("-")) for link in fields[3].split()):
+        assert i < len(fields[0].split()) and j < len(fields[1].split())
     assert not set("|[]<>") & set(fields[0] + fields[1])

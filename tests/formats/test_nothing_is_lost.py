@@ -247,3 +247,8 @@ def test_conllu_gives_surface_forms_in_any_encoding_and_from_a_pipe(saved, cli):
 def test_a_row_that_names_its_languages_is_no_header(saved, rows):
     table = read_table(saved("screen,monitor,EN,IT\n" * rows), pairs=True)
     assert (table.skipped, len(table.sample)) == ([], rows)
+
+
+def test_notes_in_a_language_are_not_its_terms(saved):
+    file = saved("Notes (IT),Gender (IT),Term (EN),Term (IT)\nsecco,m,red wine,vino rosso\n")
+    assert read_dictionary(file, languages=("en", "it")) == [("red wine", "vino rosso")]

@@ -54,7 +54,8 @@ def is_header(cells: Sequence[str], languages: Collection[str | None] = (), pair
     if None not in meanings and len(set(meanings)) == len(meanings) and "other" not in roles:
         return True
     sides = [role for role in roles if role in (None, "source", "target")]
-    has_room = len(sides) >= 1 + pairs and set(sides) != {"target"}
+    is_surely_labelled = any(cell.lower() == "source" or language_of(cell) for cell in filled)
+    has_room = is_surely_labelled or (len(sides) >= 1 + pairs and set(sides) != {"target"})
     return has_room and len(set(meanings) - {None, *PARTS_OF_SPEECH}) >= 2
 
 
@@ -70,7 +71,7 @@ def names_both_sides(cells: Sequence[str], languages: Collection[str | None] = (
 
 def find_column(header: Sequence[str], role: str, language: str | None = None) -> int | None:
     """The column labelled with the language, or else with the role."""
-    named = [index for index, cell in enumerate(header) if language and language_of(cell) == _plain(language)]
+    named = [index for index in text_columns(header) if language and language_of(header[index]) == _plain(language)]
     labelled = [index for index, cell in enumerate(header) if role_of(cell) == role]
     # "source" itself goes before "text" or "term", and "target" before "reference".
     labelled.sort(key=lambda index: (role not in header[index].lower(), _label_of(header[index]) == LABELS["term"]))

@@ -38,6 +38,7 @@ _MEANINGS = {
         weight
         example esempio ejemplo exemplo exemple beispiel voorbeeld przykład пример
         pos
+        gender genere género genre genus
         date data fecha datum дата
         author autore autor auteur автор
     """,
