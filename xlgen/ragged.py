@@ -37,3 +37,10 @@ def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> n
     kept = kept[(run[kept] * (margin + 1.0) + gaps[kept]).argsort(kind="stable")]
     run = run[kept]
     return kept[np.arange(len(kept)) - run.searchsorted(run) < most]
+
+
+def row_log_softmax(scores: np.ndarray) -> np.ndarray:
+    """Each score's log share of its row, in place. Shape: (rows, columns)."""
+    scores -= np.maximum.reduce(scores, axis=1, keepdims=True)
+    scores -= np.log(np.add.reduce(np.exp(np.maximum(scores, -30)), axis=1, keepdims=True))
+    return scores

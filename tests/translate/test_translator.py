@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlgen
-from xlgen.model.features import FEATURE_NAMES
 
 FROM_ENGLISH = {
     "black tie": "cravatta nera",
@@ -103,10 +102,6 @@ def test_a_negation_is_never_lost(english, source, opposite):
 @pytest.mark.parametrize("source", ["parental leave", "annual leave", "rapid rise"])
 def test_an_adjective_is_not_taken_for_the_subject_of_a_verb(english, source):
     assert english.translate(source).status == "ok"
-
-
-def test_the_bundled_weights_are_for_these_features():
-    assert xlgen.describe_model().manifest["features"] == FEATURE_NAMES
 
 
 def test_case_spacing_and_decomposed_accents_do_not_matter(italian):

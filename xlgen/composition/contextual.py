@@ -1,91 +1,54 @@
-"""(De)composition that keeps both words and lets each shift the other.
+"""One (de)composition function for both languages, which chooses senses and links from the whole phrase.
 
-The phrase is the pair of its word vectors in the shared space, so nothing is squeezed out. Decomposing it gives each
-word a shift: a direction that favours the translations which suit the other word.
+Composing is eq. 1 of Dinu and Baroni (2014) with a bias for the phrase's setting, and a rectifier:
+
+    p = relu(W [head; modifier] + setting)
+
+Decomposing is their eq. 3 with one more output. It gives a direction for each word's translation, and a score for each
+link that may join the two. Words that lie near each other compose alike, so what was learned from `boxing glove` and
+`guanto da boxe` carries over to `cricket bat`.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.composition.network import Network
-
-# Whose shift a network gives, and beside what.
-ROLES = ("head-of-adjective", "adjective", "head-of-noun", "noun")
-_NETWORKS = ("shift", "selection")
-_TOPIC_SCALE = 5
-_MOMENTUM, _VARIANCE_MOMENTUM = 0.9, 0.99
-
-Batch = tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]
+_ZERO = np.zeros((), np.float32)
 
 
-def role(is_noun_modifier: np.ndarray | bool, of_modifier: bool) -> np.ndarray:
-    """An index into `ROLES`."""
-    return 2 * np.asarray(is_noun_modifier) + of_modifier
+class Composition(NamedTuple):
+    """With d dimensions in the shared space, and a phrase vector of width h."""
+
+    head: np.ndarray  # (d, h)
+    modifier: np.ndarray  # (d, h)
+    links: np.ndarray  # (2 languages, links + 1, h): the link that the phrase has; the last row where it is sought
+    fields: np.ndarray  # (fields, h)
+    senses: np.ndarray  # (h, 2d): to the directions of the head's and the modifier's translations
+    link_scores: np.ndarray  # (2 languages, h, links)
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, np.ndarray]) -> "Composition":
+        return cls(*(arrays[f"composition.{part}"].astype(np.float32, copy=False) for part in cls._fields))
+
+    @classmethod
+    def zeros(cls, dimensions: int, width: int, links: int, fields: int) -> "Composition":
+        """A function that prefers nothing."""
+        shapes = [(dimensions, width)] * 2 + [(2, links + 1, width), (fields, width)]
+        shapes += [(width, 2 * dimensions), (2, width, links)]
+        return cls(*(np.zeros(shape, np.float32) for shape in shapes))
+
+    def pack(self) -> dict[str, np.ndarray]:
+        return {f"composition.{name}": part.astype(np.float32) for name, part in self._asdict().items()}
+
+    def compose(self, heads: np.ndarray, modifiers: np.ndarray, settings: np.ndarray) -> np.ndarray:
+        """Shapes: (n, d) twice and (n, h) or (h,), to (n, h). A setting is a row of `links` plus one of `fields`."""
+        return rectify(heads.dot(self.head) + modifiers.dot(self.modifier) + settings)
+
+    def sense_directions(self, phrases: np.ndarray) -> np.ndarray:
+        """A candidate scores by its vector's dot product with these. Shapes: (n, h) to (n, head or modifier, d)."""
+        return phrases.dot(self.senses).reshape(len(phrases), 2, len(self.head))
 
 
-def pair_inputs(words: np.ndarray, partners: np.ndarray) -> np.ndarray:
-    """The phrase vector [u; v; u * v]; the product lets the partner gate the word. Shapes: (n, d) twice to (n, 3d)."""
-    return np.concatenate([words, partners, words * partners * np.float32(words.shape[1] ** 0.5)], axis=1)
-
-
-class Composition:
-    """A shift network and a selection network for each of `ROLES`, loaded when first used."""
-
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._networks = cache(lambda role: [Network.load(arrays, f"{name}.{ROLES[role]}") for name in _NETWORKS])
-
-    def __call__(self, words: np.ndarray, partners: np.ndarray, roles: np.ndarray) -> np.ndarray:
-        """Three directions for each word: its shift, its partner's selection, and its partner. Shape: (n, 3, d)."""
-        inputs, found = pair_inputs(words, partners), np.empty((len(words), 3, words.shape[1]), np.float32)
-        for index in set(roles.tolist()):
-            (shift, selection), rows = self._networks(index), (roles == index).nonzero()[0]
-            found[rows, 0] = shift(inputs.take(rows, axis=0))
-            found[rows, 1] = selection(partners.take(rows, axis=0))
-        found[:, 2] = _TOPIC_SCALE * partners
-        return found
-
-    def selection(self, partners: np.ndarray, role: int) -> np.ndarray:
-        """The direction of the words that each partner goes with."""
-        return self._networks(role)[1](partners)
-
-
-def selection_batch(partners: np.ndarray, words: np.ndarray) -> Batch:
-    """Monolingual pairs: tell each partner's word from the other words of the batch, which estimates their PMI."""
-
-    def errors(shifts: np.ndarray) -> np.ndarray:
-        return _softmax(shifts @ words.T) @ words - words
-
-    return partners, errors
-
-
-def translation_batch(inputs: np.ndarray, options: np.ndarray, priors: np.ndarray, chosen: np.ndarray) -> Batch:
-    """Translated pairs: move the context-free log `priors` (n, k) of `options` (n, k, d) to the `chosen` ones (n,)."""
-
-    def errors(shifts: np.ndarray) -> np.ndarray:
-        shares = _softmax(priors + (options @ shifts[:, :, None])[:, :, 0])
-        shares[np.arange(len(shares)), chosen] -= 1
-        return (shares[:, None, :] @ options)[:, 0]
-
-    return inputs, errors
-
-
-def descend(network: Network, batches: Iterable[Batch], steps: int, rate: float, decay: float) -> Network:
-    """Train in place by Adam with weight decay, at a rate that falls to zero over `steps` batches."""
-    means, variances = ([np.zeros_like(part) for part in network] for _ in range(2))
-    for step, (inputs, errors) in zip(range(steps), batches, strict=False):
-        activations = network.activate(inputs)
-        gradient = network.gradient(inputs, activations, errors(network(inputs, activations)))
-        size = rate * min((step + 1) / 50, 1 - step / steps)
-        for part, slope, mean, variance in zip(network, gradient, means, variances, strict=True):
-            mean += (1 - _MOMENTUM) * (slope - mean)
-            variance += (1 - _VARIANCE_MOMENTUM) * (slope * slope - variance)
-            part *= 1 - size * decay
-            part -= size * mean / (np.sqrt(variance) + 1e-6)
-    return network
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    shares = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return shares / shares.sum(axis=1, keepdims=True)
+def rectify(sums: np.ndarray) -> np.ndarray:
+    return np.maximum(sums, _ZERO, out=sums)

@@ -26,11 +26,28 @@ class Network(NamedTuple):
         return cls(*(part.astype(np.float32) for part in parts))
 
     @classmethod
+    def from_linear(cls, linear: np.ndarray) -> "Network":
+        """With no hidden units."""
+        inputs, outputs = linear.shape
+        parts = (linear, np.zeros((inputs, 0)), np.zeros(0), np.zeros((0, outputs)), np.zeros(outputs))
+        return cls(*(part.astype(np.float32) for part in parts))
+
+    @classmethod
     def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Network":
         return cls(*(arrays[f"{name}.{part}"].astype(np.float32, copy=False) for part in cls._fields))
 
     def pack(self, name: str, dtype: type = np.float32) -> dict[str, np.ndarray]:
         return {f"{name}.{field}": part.astype(dtype) for field, part in zip(self._fields, self, strict=True)}
+
+    def plus(self, other: "Network") -> "Network":
+        """The network whose outputs are the sum of both."""
+        return Network(
+            self.linear + other.linear,
+            np.hstack([self.hidden, other.hidden]),
+            np.append(self.hidden_bias, other.hidden_bias),
+            np.vstack([self.output, other.output]),
+            self.output_bias + other.output_bias,
+        )
 
     def activate(self, inputs: np.ndarray) -> np.ndarray:
         activations = inputs.dot(self.hidden)  # for a few rows, `dot` costs half of `@`

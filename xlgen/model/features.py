@@ -1,9 +1,13 @@
-"""The inputs of the three scorers. A model's weights follow this order, and its manifest names them."""
+"""The inputs of the scorers. A model's manifest names those that its weights were fitted for."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-EVIDENCE = ("links", "dictionary", "spelling", "vectors", "frequency", "composition", "pairs", "phrase-links")
+# The kinds of evidence, by the names that a config's `without` takes. `links` are word alignments in parallel text,
+# and `phrase-links` those of a head and its modifier together.
+EVIDENCE = (
+    "links", "dictionary", "lists", "spelling", "vectors", "frequency", "composition", "clues", "pairs", "phrase-links",
+)  # fmt: skip
 
 
 class Feature(NamedTuple):
@@ -18,96 +22,140 @@ class Feature(NamedTuple):
     terms: Mapping[str, float] | None = None
 
 
-# The bytes that a model keeps for each candidate. A situation is one of: singular noun or adjective after its noun;
-# plural noun or adjective before its noun; noun as a bare modifier.
+# The bytes that a model keeps for each candidate; new ones go last. `back` is the other direction. The numbered
+# situations are: a singular noun, or an adjective after its noun; a plural noun, or an adjective before its noun; a
+# noun as a bare modifier. A plural share is by the number of the source.
 STORED = (
-    "link_chance", "link_chance_back", "link_count", "dictionary_chance", "dictionary_chance_back", "dictionary_weight",
-    "spelling_chance", "spelling_likeness", "corpus_likeness", "encoder_likeness", "target_zipf",
-    "link_chance_0", "link_chance_1", "link_chance_2", "plural_share_0", "plural_share_1",
+    "alignment_probability", "alignment_probability_back", "alignment_count",
+    "dictionary_probability", "dictionary_probability_back", "dictionary_weight",
+    "spelling_probability", "spelling_similarity", "corpus_similarity", "encoder_similarity", "target_zipf",
+    "alignment_probability_0", "alignment_probability_1", "alignment_probability_2", "plural_share_0", "plural_share_1",
+    "attested_probability", "attested_probability_back", "attested_weight", "labelled_weight", "attesting_lists",
+    "list_alignment_probability", "list_alignment_count",
 )  # fmt: skip
-COLUMN = {name: column for column, name in enumerate(STORED)}
-# What a stored byte's steps are worth: each of these features runs from 0 to about 7.
-STEPS_PER_LIKENESS = 100
+# Bytes that depend on the call: on its field, or on how a word with no entry was guessed.
+FIELD_FACTS = ("field_probability", "field_count", "field_total", "field_rate")
+GUESS_FACTS = ("formation_probability", "regular_ending")
+CANDIDATE_FACTS = (*STORED, *FIELD_FACTS, *GUESS_FACTS)
+COLUMN = {name: column for column, name in enumerate(CANDIDATE_FACTS)}
+# What a byte's steps are worth: each of these features runs from 0 to about 7.
+STEPS_PER_SIMILARITY = 100
 STEPS_PER_ZIPF = 14
-NO_VECTOR_LIKENESS = 25  # a word with no vector counts as somewhat unlike any other
+NO_VECTOR_SIMILARITY = 25  # a word with no vector counts as somewhat unlike any other
 
-# The bytes that a model keeps for each source entry. The last four are the best among its candidates.
+# The bytes that a model keeps for each source entry; new ones go last. `best` is the best among its candidates.
 SOURCE_FACTS = (
-    "source_zipf", "source_link_count", "source_dictionary_weight", "source_spelling_chance", "best_link_chance",
-    "best_spelling_likeness", "best_likeness",
+    "source_zipf", "source_alignment_count", "source_dictionary_weight", "source_spelling_probability",
+    "best_alignment_probability", "best_spelling_similarity", "best_similarity",
+    "source_attested_weight", "source_list_alignment_count", "best_labelled_weight",
 )  # fmt: skip
 
-_OF_TERMS = {"source_is_term": 20, "bias": -20}  # takes a sum under 0 unless the source is a term
+
+def _of_terms(name: str, evidence: str, terms: Mapping[str, float], floor: float = 0) -> Feature:
+    """A sum that is 0 unless the source is a term of several words, and counts from `floor` up."""
+    return Feature(name, evidence, 0, {**terms, "source_is_term": 20, "bias": -20 - floor})
+
+
+_SIMILARITY = {"corpus_similarity": 0.5, "encoder_similarity": 0.5}
 CONTEXT_FEATURES = (
-    Feature("shift", "composition", 0.5),
-    Feature("selection", "composition", 0.5),
-    Feature("topic", "composition"),
-    Feature("clue_share", "composition", 2.0),
-    Feature("clue_lead", "composition", 0.5),
-    Feature("clue_nearness", "composition"),
+    Feature("composed_fit", "composition", 0.5),
+    Feature("topic", "vectors"),
+    Feature("clue_share", "clues", 2.0),
+    Feature("clue_lead", "clues", 0.5),
+    Feature("clue_nearness", "clues"),
+)
+TERM_FEATURES = (
+    _of_terms("term_weight", "dictionary", {"dictionary_weight": 1}),
+    _of_terms("term_similarity", "vectors", _SIMILARITY),
+    # Above 0 where parallel text has the term several times, and mostly with this translation.
+    _of_terms("term_is_aligned", "links", {"alignment_probability": 1, "alignment_count": 0.15}, 6.5),
+    _of_terms("term_attested", "lists", {"attested_weight": 1}),
+    _of_terms("term_labelled", "lists", {"labelled_weight": 1}),
+    _of_terms("term_lists", "lists", {"attesting_lists": 1}),
+    _of_terms("term_in_field", "lists", {"field_count": 1}),
+    Feature("target_is_term", weight=-1.0),
 )
 WORD_FEATURES = (
     *CONTEXT_FEATURES,
-    Feature("link_chance", "links", 0.3),
-    Feature("link_chance_back", "links", 0.15),
-    Feature("link_count", "links"),
-    Feature("dictionary_chance", "dictionary", 0.3),
-    Feature("dictionary_chance_back", "dictionary", 0.15),
+    *TERM_FEATURES,
+    Feature("alignment_probability", "links", 0.3),
+    Feature("alignment_probability_back", "links", 0.15),
+    Feature("alignment_count", "links"),
+    Feature("situated_alignment_probability", "links", 0.2),
+    Feature("target_alignment_count", "links"),
+    Feature("source_alignment_count", "links", -0.2),
+    Feature("alignment_gap", "links", 0, {"best_alignment_probability": 1, "alignment_probability": -1}),
+    Feature("dictionary_probability", "dictionary", 0.3),
+    Feature("dictionary_probability_back", "dictionary", 0.15),
     Feature("dictionary_weight", "dictionary"),
-    Feature("spelling_chance", "spelling", 0.3),
-    Feature("spelling_likeness", "spelling", 0.3),
-    Feature("corpus_likeness", "vectors", 0.4),
-    Feature("encoder_likeness", "vectors", 0.3),
+    Feature("source_dictionary_weight", "dictionary", -0.1),
+    Feature("attested_probability", "lists", 0.3),
+    Feature("attested_probability_back", "lists", 0.15),
+    Feature("attested_weight", "lists", 0.3),
+    Feature("attesting_lists", "lists"),
+    Feature("labelled_weight", "lists", 0.2),
+    Feature("labelled_gap", "lists", 0, {"best_labelled_weight": 1, "labelled_weight": -1}),
+    Feature("list_alignment_probability", "lists", 0.2),
+    Feature("list_alignment_count", "lists"),
+    Feature("source_attested_weight", "lists", -0.1),
+    Feature("source_list_alignment_count", "lists", -0.1),
+    Feature("field_probability", "lists", 0.4),
+    Feature("field_count", "lists"),
+    Feature("field_total", "lists", -0.2),
+    Feature("field_rate", "lists"),
+    Feature("spelling_probability", "spelling", 0.3),
+    Feature("spelling_similarity", "spelling", 0.3),
+    Feature("source_spelling_probability", "spelling"),
+    Feature("spelling_gap", "spelling", 0, {"best_spelling_similarity": 1, "spelling_similarity": -1}),
+    Feature("formation_probability", "spelling", 0.3),
+    Feature("regular_ending", "spelling", 0.1),
+    Feature("corpus_similarity", "vectors", 0.4),
+    Feature("encoder_similarity", "vectors", 0.3),
+    Feature("vector_gap", "vectors", 0, {"best_similarity": 1, "corpus_similarity": -0.5, "encoder_similarity": -0.5}),
     Feature("target_zipf", "frequency", 0.5),
-    Feature("situated_link_chance", "links", 0.2),
     Feature("target_count", "frequency"),
-    Feature("target_link_count", "links"),
-    Feature("link_gap", "links", 0, {"best_link_chance": 1, "link_chance": -1}),
-    Feature("spelling_gap", "spelling", 0, {"best_spelling_likeness": 1, "spelling_likeness": -1}),
-    Feature("vector_gap", "vectors", 0, {"best_likeness": 1, "corpus_likeness": -0.5, "encoder_likeness": -0.5}),
+    Feature("source_zipf", "frequency", -0.5),
     Feature("zipf_excess", "frequency", -0.4, {"target_zipf": 1, "source_zipf": -1}),
     Feature("zipf_lack", "frequency", -0.4, {"source_zipf": 1, "target_zipf": -1}),
-    Feature("source_zipf", "frequency", -0.5),
-    Feature("source_link_count", "links", -0.2),
-    Feature("source_dictionary_weight", "dictionary", -0.1),
-    Feature("source_spelling_chance", "spelling"),
     Feature("is_root"),
     Feature("source_is_adjective"),
     Feature("noun_to_adjective", "", -1.0, {"target_is_adjective": 1, "source_is_adjective": -1}),
     Feature("adjective_to_noun", "", -2.5, {"source_is_adjective": 1, "target_is_adjective": -1}),
     Feature("source_is_term"),
-    Feature("term_weight", "dictionary", 0, {"dictionary_weight": 1, **_OF_TERMS}),
-    Feature("term_likeness", "vectors", 0, {"corpus_likeness": 0.5, "encoder_likeness": 0.5, **_OF_TERMS}),
-    # Above 0 where parallel text has the term several times, and mostly with this translation.
-    Feature("term_is_linked", "links", 0, {"link_chance": 1, "link_count": 0.15, **_OF_TERMS, "bias": -26.5}),
-    Feature("target_is_term", weight=-1.0),
     Feature("target_is_unlisted"),
     Feature("bias", weight=-7.0),
 )
+WORD_COLUMN = {feature.name: column for column, feature in enumerate(WORD_FEATURES)}
 
-# A link's features, by what they depend on: the source node; the two lemmas; the target link; all three; a sibling.
+# An attachment's features, by what they depend on: the source node; the two lemmas; the target link; all three; a
+# sibling. Those with `list` are counted in term lists and memories, and the others in all text.
 NODE_FEATURES = (
     Feature("source_is_adjective"),
     Feature("source_is_bare"),
     Feature("source_has_article"),
     Feature("source_precedes"),
     Feature("source_is_term"),
-    Feature("parse_chance"),
+    Feature("parse_probability"),
     Feature("has_children"),
     Feature("is_nested"),
-    Feature("phrase_link_total", "phrase-links"),
+    Feature("pair_alignment_total", "phrase-links"),
+    Feature("list_pair_alignment_total", "lists"),
+)
+# The word features that an attachment repeats, so that a term can compete with its words taken one by one.
+REPEATED_FEATURES = tuple(
+    Feature(name, evidence, {"term_is_aligned": 3.5, "term_attested": 0.5}.get(name, 0.0))
+    for name, evidence, _, _ in TERM_FEATURES
 )
 PAIR_FEATURES = (
-    Feature("word_chance"),
-    Feature("term_weight", "dictionary"),
-    Feature("term_likeness", "vectors"),
-    Feature("term_is_linked", "links", 3.5),
-    Feature("target_is_term"),
-    Feature("head_chance"),
+    *REPEATED_FEATURES,
+    Feature("word_probability"),
+    Feature("head_probability"),
     Feature("modifier_count", "frequency"),
     Feature("head_count", "frequency"),
     Feature("pair_count", "pairs", 0.3),
-    Feature("phrase_link_count", "phrase-links", 0.4),
+    Feature("pair_alignment_count", "phrase-links", 0.4),
+    Feature("list_pair_count", "lists", 0.2),
+    Feature("list_pair_alignment_count", "lists", 0.4),
 )
 TARGET_FEATURES = (
     Feature("is_adjective"),
@@ -118,13 +166,20 @@ TARGET_FEATURES = (
     Feature("is_plural"),
 )
 EDGE_FEATURES = (
-    Feature("link_chance", weight=0.7),
+    Feature("link_probability", weight=0.7),
     Feature("modifier_rate", "pairs", 0.7),
     Feature("head_rate", "pairs", 0.3),
     Feature("linked_pair_count", "pairs", 0.6),
-    Feature("linked_phrase_link_count", "phrase-links", 0.3),
+    Feature("linked_pair_alignment_count", "phrase-links", 0.3),
+    Feature("list_link_probability", "lists"),
+    Feature("list_modifier_rate", "lists"),
+    Feature("list_head_rate", "lists"),
+    Feature("linked_list_pair_count", "lists", 0.3),
+    Feature("linked_list_pair_alignment_count", "lists", 0.3),
+    Feature("composed_link", "composition"),
+    Feature("composed_target_link", "composition"),
     Feature("changes_number", weight=-1.0),
-    Feature("number_chance", "links", 0.5),
+    Feature("number_probability", "links", 0.5),
     Feature("number_rate", "frequency", 0.2),
 )
 SIBLING_FEATURES = (
@@ -138,24 +193,34 @@ SIBLING_FEATURES = (
 LINK_FEATURES = (*NODE_FEATURES, *PAIR_FEATURES, *TARGET_FEATURES, *EDGE_FEATURES, *SIBLING_FEATURES)
 LINK_ROW = {feature.name: row for row, feature in enumerate(LINK_FEATURES)}
 
+# The attachment features whose sums over a phrase say how far to trust it.
 SUMMED = (
-    "pair_count",
-    "linked_pair_count",
-    "phrase_link_count",
-    "is_adjective",
-    "source_is_adjective",
-    "source_is_term",
-    "term_weight",
-)
+    "pair_count", "linked_pair_count", "pair_alignment_count", "linked_list_pair_count",
+    "linked_list_pair_alignment_count", "is_adjective", "source_is_adjective", "source_is_bare", "source_is_term",
+    "term_weight", "term_attested", "term_labelled", "modifier_count",
+)  # fmt: skip
 CONFIDENCE_FEATURES = (
     Feature("plain_estimate", weight=1.0),
     Feature("log_share"),
     Feature("log_rest"),
-    Feature("words_chance"),
+    Feature("words_probability"),
     Feature("weakest_word"),
     Feature("modifiers"),
+    Feature("whole_is_attested"),
     *(Feature(name) for name in SUMMED),
     Feature("bias"),
 )
-SCORERS = {"word_scorer": WORD_FEATURES, "link_scorer": LINK_FEATURES, "calibrator": CONFIDENCE_FEATURES}
+# For a word alone. Unfitted, these weights leave the word scorer's own probability as it is.
+WORD_CONFIDENCE_FEATURES = (
+    Feature("word_estimate", weight=1.0),
+    Feature("log_share"),
+    Feature("modifier_count"),
+    Feature("bias"),
+)
+SCORERS = {
+    "word_scorer": WORD_FEATURES,
+    "link_scorer": LINK_FEATURES,
+    "calibrator": CONFIDENCE_FEATURES,
+    "word_calibrator": WORD_CONFIDENCE_FEATURES,
+}
 FEATURE_NAMES = {name: [feature.name for feature in features] for name, features in SCORERS.items()}

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from xlgen.errors import XlgenError
 from xlgen.formats.atomic import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 _LARGEST_READ = 1 << 17
 _REMEDY = "Copy the model again, or rebuild it."
@@ -47,8 +48,30 @@ def save_model(
         (draft / MANIFEST).write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-class ModelFolder(Mapping[str, np.ndarray]):
-    """An opened model: its `manifest`, and its arrays by name, each mapped into memory when asked for."""
+class _Arrays(Mapping[str, np.ndarray]):
+    """Arrays by name, each made when it is first asked for."""
+
+    def __init__(self, makers: dict[str, Callable[[], np.ndarray]]) -> None:
+        self.makers = makers
+        self._made: dict[str, np.ndarray] = {}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._made:
+            self._made[name] = self.makers[name]()
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.makers)
+
+    def __len__(self) -> int:
+        return len(self.makers)
+
+
+class ModelFolder(_Arrays):
+    """An opened model: its `manifest`, and its arrays mapped into memory, both as the present format has them."""
 
     def __init__(self, path: str | os.PathLike[str], kind: str | None = None) -> None:
         self.path = Path(path)
@@ -59,6 +82,12 @@ class ModelFolder(Mapping[str, np.ndarray]):
             file = self.path / name
             if not file.is_file() or file.stat().st_size != size:
                 raise XlgenError(f"{file} is missing or damaged: {size} bytes were expected. {_REMEDY}")
+        saved = _Arrays({name.removesuffix(".npy"): partial(self._load, name) for name in self.manifest["files"]})
+        super().__init__(saved.makers)
+        if self.manifest["format"] < FORMAT_VERSION and self.manifest["kind"] == "phrases":
+            from xlgen.model.upgrade import upgrade
+
+            self.manifest, self.makers = upgrade(self.manifest, saved)
 
     def direction(self, source: str | None, target: str | None) -> tuple[str, str]:
         """The model's two languages in the order asked for. One that is left out is the other."""
@@ -68,25 +97,14 @@ class ModelFolder(Mapping[str, np.ndarray]):
                 return pair
         raise XlgenError(f"{self.path} translates between {first} and {second}. Choose those in --from and --to.")
 
-    def __getitem__(self, name: str) -> np.ndarray:
-        if name not in self:
-            raise KeyError(name)
-        file = self.path / f"{name}.npy"
+    def _load(self, name: str) -> np.ndarray:
+        file = self.path / name
         try:
             # Reading a small file is quicker than mapping it, and a plain view is quicker to index than a memmap.
             is_large = self.manifest["files"][file.name] > _LARGEST_READ
             return np.asarray(np.load(file, mmap_mode="r" if is_large else None, allow_pickle=False))
         except (ValueError, EOFError) as error:
             raise XlgenError(f"{file} is damaged: it is not an array. {_REMEDY}") from error
-
-    def __contains__(self, name: object) -> bool:
-        return f"{name}.npy" in self.manifest["files"]
-
-    def __iter__(self) -> Any:
-        return (name.removesuffix(".npy") for name in self.manifest["files"])
-
-    def __len__(self) -> int:
-        return len(self.manifest["files"])
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

@@ -1,21 +1,23 @@
-"""The parts of a phrase model, over its arrays."""
+"""The parts of a phrase model, over the arrays that `schema` lists."""
 
 from collections.abc import Mapping
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from xlgen.composition.contextual import Composition
-from xlgen.composition.network import Network
-from xlgen.formats.squeeze import starts_of
+from xlgen.formats.squeeze import squeeze
 from xlgen.formats.strings import StringMap
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexicon import Lexicon
 from xlgen.languages.links import ADJECTIVE_AFTER, ROOT, precedes_head
 from xlgen.languages.speller import Speller
+from xlgen.model.candidate_table import AlignedPairs, CandidateTable, Clues
+from xlgen.model.features import COLUMN, SOURCE_FACTS
 from xlgen.model.link_tables import LinkTables
+from xlgen.model.scorers import Scorers
 from xlgen.model.usage import Usage
 from xlgen.model.word_facts import WordFacts
 
@@ -23,73 +25,116 @@ KIND = "phrases"
 BUNDLED = Path(__file__).parents[1] / "models" / "en-it"
 VECTOR_SCALE = 254  # of the unit vectors in int8; a few components are clipped
 _VECTOR_STEP = np.array(1 / VECTOR_SCALE, np.float32)
+# An entry is translated if any of these facts reaches its byte.
+_LEAST_SUPPORT = [
+    (SOURCE_FACTS.index(name), least)
+    for name, least in {
+        "source_dictionary_weight": 1,
+        "source_attested_weight": 1,
+        "source_alignment_count": int(squeeze(3)),
+        "source_list_alignment_count": int(squeeze(3)),
+        "source_spelling_probability": int(squeeze(50)),
+    }.items()
+]
 
 
 class Language:
     """`description` is the language's part of the manifest."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray], code: str, description: Mapping[str, Any]) -> None:
-        self.code = code
+        self._arrays, self.code = arrays, code
         self.tokens: int = description["tokens"]
         self.grammar = Grammar(description["grammar"])
         self.lexicon = Lexicon(arrays, code)
-        self.usage = Usage(arrays, code, self.lexicon, self.tokens)
+        self.stand_ins, self.vector_rows = arrays[f"{code}.stand_ins"], arrays[f"{code}.vector_rows"]
+        self.usage = Usage(arrays, code, self.lexicon, self.stand_ins, self.tokens)
         self.adjectives_follow = bool(self.usage.link_counts[ADJECTIVE_AFTER] >= 1)
         self.precedes_head = precedes_head(self.grammar.compounds_precede)
-        self._vectors = arrays[f"{code}.vectors"]
-        self._has_vector: np.ndarray = reduce(np.logical_or, self._vectors.T[:4] != 0)
-        self.dimensions: int = self._vectors.shape[1]
+        self.stored_vectors = arrays[f"{code}.vectors"]
+        self.dimensions: int = self.stored_vectors.shape[1]
+
+    @cached_property
+    def list_usage(self) -> Usage:
+        return Usage(self._arrays, f"{self.code}.lists", self.lexicon, self.stand_ins, self.tokens)
+
+    @cached_property
+    def field_rates(self) -> np.ndarray:
+        return self._arrays[f"{self.code}.field_rates"]
 
     def has_vector(self, entries: np.ndarray) -> np.ndarray:
-        return self._has_vector.take(entries, mode="clip")
+        return self.vector_rows[entries] < len(self.stored_vectors) - 1
 
     def vectors(self, entries: np.ndarray) -> np.ndarray:
-        """Rows of the shared space. The last row is zero, and serves the rare words."""
-        return self._vectors.take(entries, axis=0, mode="clip") * _VECTOR_STEP
+        """Rows of the shared space. A term has its head's, a rare word its nearest common word's, or else zeros."""
+        return self.stored_vectors.take(self.vector_rows[entries], axis=0) * _VECTOR_STEP
 
 
 class Direction:
-    """All that `best` knows of translating from one language into the other."""
+    """All that `best` knows of translating from one language into the other. Each part opens when first used."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any], source: str, target: str) -> None:
-        self.arrays, self.name = arrays, f"{source}-{target}"
+        self.arrays, self.manifest, self.name = arrays, manifest, f"{source}-{target}"
         self.source, self.target = (Language(arrays, code, manifest["languages"][code]) for code in (source, target))
-        self.composition = Composition(arrays)
-        self._loaded: dict[str, np.ndarray] = {}
-
-    def __getitem__(self, key: str) -> np.ndarray:
-        if key not in self._loaded:
-            self._loaded[key] = self.arrays[f"{self.name}.{key}"]
-        return self._loaded[key]
+        self.source_side = list(manifest["languages"]).index(source)  # as the composition numbers the languages
 
     def translations(self, entry: int) -> list[tuple[int, float]]:
         """The candidates of one entry out of context, with their shares."""
-        rows = slice(*self.option_starts[entry : entry + 2])
-        targets, evidence = self["option_entries"][None, rows], self["option_evidence"][None, rows]
-        if not targets.size:
+        rows = np.arange(*self.candidates.starts[entry : entry + 2])[None]
+        if not rows.size:
             return []
-        odds = np.exp(
-            self.word_scorer(self.word_facts.features(np.array([entry]), np.array([ROOT]), targets, evidence)[0])
-        )
-        return list(zip(targets[0].tolist(), (odds[:, 0] / odds.sum()).tolist(), strict=True))
+        targets, facts = self.candidates.targets[rows], self.candidates.facts(rows, rows >= 0)
+        features = self.word_facts.features(np.array([entry]), np.array([ROOT]), targets, facts)
+        odds = np.exp(self.scorers.word_scorer(features[0])[:, 0])
+        return list(zip(targets[0].tolist(), (odds / odds.sum()).tolist(), strict=True))
+
+    def is_untranslated(self, entry: int) -> bool:
+        """Whether its candidates are no more than neighbours in the vector space."""
+        facts = self.source_facts.data
+        return all(facts[entry, column] < least for column, least in _LEAST_SUPPORT)
+
+    def candidate_facts(self, rows: np.ndarray, is_real: np.ndarray, targets: np.ndarray, field: int) -> np.ndarray:
+        """`CANDIDATE_FACTS` of the table's `rows`, whose entries are `targets`. Shape: (n, slots, facts)."""
+        facts = self.candidates.facts(rows, is_real, field)
+        if field:
+            rates = self.target.field_rates[field]
+            facts[:, :, COLUMN["field_rate"]] = rates.take(self.target.vector_rows[targets], mode="clip")
+        return facts
+
+    @property
+    def candidate_counts(self) -> np.ndarray:
+        return self.candidates.counts
 
     @cached_property
-    def option_starts(self) -> np.ndarray:
-        return starts_of(self["option_sizes"])
+    def candidates(self) -> CandidateTable:
+        return CandidateTable(self.arrays, self.name)
 
     @cached_property
-    def clue_starts(self) -> np.ndarray:
-        return starts_of(self["clue_sizes"])
+    def clues(self) -> Clues:
+        return Clues(self.arrays, self.name)
+
+    @cached_property
+    def aligned_pairs(self) -> AlignedPairs:
+        return AlignedPairs.load(self.arrays, self.name)
+
+    @cached_property
+    def list_aligned_pairs(self) -> AlignedPairs:
+        return AlignedPairs.load(self.arrays, f"{self.name}.lists")
+
+    @cached_property
+    def source_facts(self) -> np.ndarray:
+        return self._array("source_facts")
 
     @cached_property
     def word_facts(self) -> WordFacts:
-        return WordFacts(self.source.lexicon, self.target.lexicon, self["source_facts"], self["target_link_counts"])
+        counts = self._array("target_alignment_counts")
+        return WordFacts(self.source.lexicon, self.target.lexicon, self.source_facts, counts)
 
     @cached_property
     def link_tables(self) -> LinkTables:
-        proposals = self["proposal_links"], self["proposal_chances"]
         return LinkTables(
-            *proposals,
+            self._array("proposed_links"),
+            self._array("proposal_log_probabilities"),
+            self._array("link_permissions"),
             self.source.precedes_head,
             self.target.precedes_head,
             self.target.lexicon,
@@ -97,17 +142,28 @@ class Direction:
         )
 
     @cached_property
-    def word_scorer(self) -> Network:
-        return Network.load(self.arrays, f"{self.name}.word_scorer")
+    def list_link_rarities(self) -> np.ndarray:
+        return self._array("lists.link_rarities")
 
     @cached_property
-    def link_scorer(self) -> Network:
-        return Network.load(self.arrays, f"{self.name}.link_scorer")
+    def composition(self) -> Composition:
+        return Composition.load(self.arrays)
 
     @cached_property
-    def calibrator(self) -> Network:
-        return Network.load(self.arrays, f"{self.name}.calibrator")
+    def scorers(self) -> Scorers:
+        return Scorers.load(self.arrays, self.name, self.manifest["features"])
+
+    @cached_property
+    def field_scorers(self) -> Scorers:
+        return Scorers.load(self.arrays, f"{self.name}.field", self.manifest["features"])
 
     @cached_property
     def speller(self) -> Speller:
         return Speller(StringMap(self.arrays, f"{self.name}.speller"))
+
+    @cached_property
+    def formations(self) -> StringMap:
+        return StringMap(self.arrays, f"{self.name}.formations")
+
+    def _array(self, name: str) -> np.ndarray:
+        return self.arrays[f"{self.name}.{name}"]

@@ -1,7 +1,8 @@
-"""How a language's words combine in its corpus: counts of pairs, and of each word's links."""
+"""How a language's words combine in some text: counts of pairs, and of each word's links."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import cached_property
 from math import exp
 from typing import NamedTuple
 
@@ -10,16 +11,18 @@ import numpy as np
 from xlgen.formats.squeeze import COUNT_LIST, LOG_COUNTS, STEPS
 from xlgen.languages.lexicon import Lexicon
 
-PAIRED_ENTRIES = 0xFFFF  # only the entries below this have pair counts, so that a pair is one 32-bit key
-LINK_CLASSES = 24  # the commonest links, and one class for all the others
+LINK_CLASSES = 32  # the commonest links, and one class for all the others
 LINKS_PER_PAIR = 2
+LAST_KEY = 0xFFFFFFFF  # ends a table, so that a search never runs off it
+_SPREAD = 0x9E3779B1  # 2^32 over the golden ratio, whose multiples lie far apart
 _LEVEL_COUNTS = np.array([0, 1, 2, 3.5, 7, 16, 45, 200], np.float32)
 _LEVEL_FLOORS = [1, 2, 3, 5, 10, 25, 80]
 _TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (vecchio amico) alike every time
 
 
 def pair_keys(heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
-    return (np.minimum(heads, PAIRED_ENTRIES) << 16 | np.minimum(modifiers, PAIRED_ENTRIES)).astype(np.uint32)
+    """A 32-bit hash of each pair of entries. In a table of a million, one unseen pair in 4,000 seems to be there."""
+    return (heads.astype(np.int64, copy=False) * _SPREAD + modifiers).astype(np.uint32)
 
 
 def pack_facts(classes: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -42,19 +45,17 @@ class Seen(NamedTuple):
 
 
 class Usage:
-    def __init__(self, arrays: Mapping[str, np.ndarray], name: str, lexicon: Lexicon, tokens: int) -> None:
+    """`name` is a language's code for all its text, or `CODE.lists` for its term lists and memories alone."""
+
+    def __init__(
+        self, arrays: Mapping[str, np.ndarray], name: str, lexicon: Lexicon, stand_ins: np.ndarray, tokens: int
+    ) -> None:
         self._keys, self._facts = arrays[f"{name}.pair_keys"], arrays[f"{name}.pair_facts"]
-        # -log of how often an entry takes a class of link, by (modifier or head, entry, class). Rare words share a row.
         self._rarities = arrays[f"{name}.rarities"]
-        classes, class_shares, self.link_counts = arrays[f"{name}.links"]
-        self.classes, self._log_shares = classes.astype(np.intp), np.log(class_shares)
-        self._tokens, self._last = tokens, self._rarities.shape[1] - 1
-        self._by_link = list(
-            zip(self.classes.tolist(), (class_shares**2 / (self.link_counts + 1)).tolist(), strict=True)
-        )
-        heads = arrays[f"{name}.term_heads"]
-        self.stand_ins = np.where(heads, heads, np.arange(len(heads)))  # a term combines as its head word does
-        self._views = self.stand_ins.data, self._keys.data, self._facts.data, self._rarities.data, lexicon.counts.data
+        classes, self._class_shares, self.link_counts = arrays[f"{name}.links"]
+        self.classes, self._log_shares = classes.astype(np.intp), np.log(self._class_shares)
+        self._tokens, self._shared_row = tokens, self._rarities.shape[1] - 1
+        self._views = stand_ins.data, self._keys.data, self._facts.data, self._rarities.data, lexicon.counts.data
 
     def pair_facts(self, heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
         """The packed facts of each pair's commonest links, or 0. Shape: (`LINKS_PER_PAIR`, pairs)."""
@@ -67,7 +68,8 @@ class Usage:
 
     def log_rate(self, entries: np.ndarray, links: np.ndarray, as_head: np.ndarray | bool) -> np.ndarray:
         """The log of how often an occurrence of each entry takes its link. The arguments broadcast."""
-        rarities = self._rarities[np.asarray(as_head, np.intp), np.minimum(entries, self._last), self.classes[links]]
+        rows = np.minimum(entries, self._shared_row)
+        rarities = self._rarities[np.asarray(as_head, np.intp), rows, self.classes[links]]
         return self._log_shares[links] - LOG_COUNTS.take(rarities)
 
     def rate(self, entries: np.ndarray, links: np.ndarray, as_head: bool) -> np.ndarray:
@@ -77,16 +79,22 @@ class Usage:
         """P(link and modifier | head) / P(modifier), from each word's habits and from the pair's count."""
         stand_ins, keys, facts, rarities, counts = self._views
         head, modifier = stand_ins[head], stand_ins[modifier]
-        link_class, scale = self._by_link[link]
-        rarity = rarities[1, min(head, self._last), link_class] + rarities[0, min(modifier, self._last), link_class]
-        habits, seen = scale * exp(-rarity / STEPS), 0.0
-        if head < PAIRED_ENTRIES > modifier:
-            row = bisect_left(keys, key := head << 16 | modifier)
-            while keys[row] == key:
-                seen += _LEVELS[facts[row] & 7] * (facts[row] >> 3 == link_class)
-                row += 1
+        link_class, scale = self._classes_and_scales[link]
+        rarity = rarities[1, min(head, self._shared_row), link_class]
+        rarity += rarities[0, min(modifier, self._shared_row), link_class]
+        habits = scale * exp(-rarity / STEPS)
+        key = (head * _SPREAD + modifier) & LAST_KEY  # `pair_keys`, for one pair
+        row, seen = bisect_left(keys, key), 0.0
+        while keys[row] == key != LAST_KEY:
+            seen += _LEVELS[facts[row] & 7] * (facts[row] >> 3 == link_class)
+            row += 1
         expected = (COUNT_LIST[counts[head]] + 1) * (COUNT_LIST[counts[modifier]] + 1) * habits
         return 0.5 * self._tokens * habits * (1 + seen / expected) ** _TRUST_IN_PAIRS
+
+    @cached_property
+    def _classes_and_scales(self) -> list[tuple[int, float]]:
+        scales = self._class_shares**2 / (self.link_counts + 1)
+        return list(zip(self.classes.tolist(), scales.tolist(), strict=True))
 
 
 _OFFSETS = np.arange(LINKS_PER_PAIR)[:, None]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.composition.contextual import role
+from xlgen.composition.network import Network
+from xlgen.composition.selection import SELECTIONS
 from xlgen.formats.squeeze import log_counts
 from xlgen.languages.affixes import Derivation
 from xlgen.languages.lexicon import IS_TERM, PLACEHOLDERS
@@ -43,8 +44,9 @@ class _Pool(NamedTuple):
 class Evidence:
     def __init__(self, direction: Direction) -> None:
         self.language, self.relatives = direction.source, Relatives(direction)
-        self._selection, self._usage = direction.composition.selection, direction.source.usage
-        self._stored_vectors = direction.arrays[f"{direction.source.code}.vectors"]
+        self._selections = [Network.load(direction.arrays, name) for name in SELECTIONS]
+        self._usage = direction.source.usage
+        self._stored_vectors = direction.source.stored_vectors
         self._pool = cache(self._find_pool)
 
     def noun(self, source: Source, adjective: Term) -> Slot:
@@ -100,7 +102,7 @@ class Evidence:
         return {
             "sum cosine": _COSINE_SCALE * ((modifiers @ vector)[rows] + (nouns @ vector)[columns]) / lengths,
             "mutual cosine": _COSINE_SCALE * mutual,
-            "selection": (modifiers @ self._selection(nouns, int(role(False, True))).T)[rows, columns],
+            "selection": (modifiers @ self._selections[True](nouns).T)[rows, columns],
             "pair count": np.log1p(counts),
             "is seen": counts > 0,
             "adjective count": log_counts(self.language.lexicon.counts[adjectives]),
@@ -192,7 +194,7 @@ class Evidence:
 
     def _selects(self, entry: int, of_modifier: bool) -> np.ndarray:
         """The direction of the adjectives (or the nouns) that go with an entry."""
-        return self._selection(self._vector(entry)[None], int(role(False, of_modifier)))[0]
+        return self._selections[of_modifier](self._vector(entry)[None])[0]
 
     def _vector(self, entry: int) -> np.ndarray:
         return self.language.vectors(np.array([entry]))[0]
@@ -209,7 +211,7 @@ class Evidence:
         """The single words that have a vector."""
         lexicon, entries = self.language.lexicon, np.arange(len(PLACEHOLDERS), len(self._stored_vectors) - 1)
         entries = entries[(lexicon.pos[entries] == pos) & (lexicon.traits[entries] & IS_TERM == 0)]
-        entries = entries[self.language.has_vector(entries)]
+        entries = entries[self.language.vector_rows[entries] == entries]
         return _Pool(entries, self._stored_vectors.take(entries, axis=0), log_counts(lexicon.counts[entries]))
 
 

@@ -1,7 +1,6 @@
 """The entries that are related to a word by spelling, or by a translation that they share with it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
 from os.path import commonprefix
@@ -9,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNTS, starts_of
+from xlgen.formats.squeeze import COUNTS
 from xlgen.languages.lexicon import IS_TERM
 from xlgen.languages.tokens import key_of
+from xlgen.model.candidate_table import CandidateTable
 from xlgen.model.features import COLUMN
 from xlgen.model.phrases import Direction
 from xlgen.ragged import expand
 
 _SHORTEST_WORD, _SHORTEST_STEM = 3, 4
-_CHANCES = [COLUMN["link_chance"], COLUMN["dictionary_chance"]]
+_CHANCES = [COLUMN["alignment_probability"], COLUMN["dictionary_probability"]]
 _CHANCE_SCALE = 1000  # as they are stored
 _PIVOT_SCALE = 300
 
@@ -43,7 +43,7 @@ class Relatives:
 
     def __init__(self, direction: Direction) -> None:
         self._lexicon, codes = direction.source.lexicon, (direction.source.code, direction.target.code)
-        self._there, self._back = (_options(direction.arrays, "-".join(pair)) for pair in (codes, codes[::-1]))
+        self._there, self._back = (CandidateTable(direction.arrays, "-".join(pair)) for pair in (codes, codes[::-1]))
         # Each slot of a paraphrase asks about the same few words.
         self.by_stem, self.by_translation = lru_cache(2)(self._by_stem), lru_cache(2)(self._by_translation)
         self.synonymous_terms = lru_cache(1)(self._synonymous_terms)
@@ -102,17 +102,9 @@ def share_stem(first: str, second: str) -> bool:
     return len(first) >= length and first[:length] == second[:length]
 
 
-def _options(arrays: Mapping[str, np.ndarray], name: str) -> list[np.ndarray]:
-    return [
-        starts_of(arrays[f"{name}.option_sizes"]),
-        arrays[f"{name}.option_entries"],
-        arrays[f"{name}.option_evidence"],
-    ]
-
-
-def _translations(options: list[np.ndarray], entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _translations(table: CandidateTable, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each translation of `entries`: the index of its source among them, its entry, and its two chances."""
-    starts, targets, evidence = options
+    starts, targets, evidence = table.starts, table.targets, table.evidence
     firsts, ends = (starts[entries + step].astype(np.intp) for step in (0, 1))
     owners, rows = expand(firsts, ends - firsts)
     chances = COUNTS[evidence[rows][:, _CHANCES]] / _CHANCE_SCALE

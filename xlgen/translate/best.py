@@ -22,9 +22,11 @@ class Span(NamedTuple):
 
 
 class BestMethod:
-    def __init__(self, direction: Direction, beam: Beam = Beam(), wordings: Sequence[Wording] = ()) -> None:  # noqa: B008
+    def __init__(
+        self, direction: Direction, beam: Beam = Beam(), wordings: Sequence[Wording] = (), field: str | None = None
+    ) -> None:
         self.direction = direction
-        self.parser, self.engine = Parser(direction, wordings), Engine(direction, beam)
+        self.parser, self.engine = Parser(direction, wordings), Engine(direction, beam, field)
 
     def translate(self, rows: Sequence[str], top: int, explain: bool) -> list[Result]:
         return self.translate_spans([Span(row) for row in rows], top, explain)

@@ -3,29 +3,37 @@
 import numpy as np
 
 from xlgen.model.phrases import Direction
-from xlgen.ragged import expand
+from xlgen.translate.candidates import CandidateGrid
 
 _SHARPNESS = 9.0
 _FAINTEST = 0.15  # the cosine of a clue that says as much as no clue at all
 
 
 def weigh_clues(
-    direction: Direction, entries: np.ndarray, words: np.ndarray, partners: np.ndarray, vectors: np.ndarray, width: int
+    grid: CandidateGrid,
+    entries: np.ndarray,
+    direction: Direction,
+    words: np.ndarray,
+    partner_entries: np.ndarray,
+    partner_vectors: np.ndarray,
 ) -> np.ndarray | None:
-    """The clue features of `CONTEXT_FEATURES`, (nodes, width, 3), or None if no word has clues.
+    """The clues' share, lead and nearness, (nodes, slots, 3), or None if no word has clues.
 
-    `entries` are by node. `words` and `partners` are the nodes at the two ends of links, and `vectors` the partners'.
+    `entries` are by node. Each node in `words` stands with the partner in the same row.
     """
-    sizes = direction["clue_sizes"][entries[words]].astype(np.intp)
-    if not any(sizes.tolist()):
+    clues = direction.clues
+    owners, rows = clues.of(entries[words])
+    is_listed = clues.slots[rows] < grid.listed[words[owners]]  # a glossary may have replaced the candidate
+    owners, rows = owners[is_listed], rows[is_listed]
+    if not len(rows):
         return None
-    owners, rows = expand(direction.clue_starts[entries[words]], sizes)
-    clues = direction["clue_entries"].take(rows)
-    cosines = np.einsum("ij,ij->i", direction.source.vectors(clues), vectors.take(owners, axis=0))
-    cosines[clues == entries[partners][owners]] = 1  # also for a word with no vector
-    cells = (words * width)[owners] + direction["clue_slots"].take(rows)
-    masses = np.bincount(cells, np.exp(_SHARPNESS * (cosines - _FAINTEST)), len(entries) * width).reshape(-1, width)
+    clue_entries = clues.entries.take(rows)
+    cosines = np.einsum("ij,ij->i", direction.source.vectors(clue_entries), partner_vectors.take(owners, axis=0))
+    cosines[clue_entries == partner_entries[owners]] = 1  # also for a word with no vector
+    cells = words[owners] * grid.entries.shape[1] + clues.slots.take(rows)
+    masses = np.bincount(cells, np.exp(_SHARPNESS * (cosines - _FAINTEST)), grid.entries.size)
+    masses = masses.reshape(grid.entries.shape)
     totals = np.add.reduce(masses, axis=1, keepdims=True)
     nearness = np.log1p(masses)
-    features = [masses / (totals + 10), np.maximum(nearness - np.log1p(totals - masses), -4) / 2, nearness / 2]
-    return np.array(features, np.float32).transpose(1, 2, 0)
+    lead = np.maximum(nearness - np.log1p(np.maximum(totals - masses, 0)), -4)
+    return np.array([masses / (totals + 10), lead / 2, nearness / 2], np.float32).transpose(1, 2, 0)

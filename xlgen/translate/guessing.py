@@ -8,7 +8,7 @@ from xlgen.formats.squeeze import STEPS
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED
-from xlgen.model.features import NO_VECTOR_LIKENESS, STEPS_PER_LIKENESS, STEPS_PER_ZIPF
+from xlgen.model.features import NO_VECTOR_SIMILARITY, STEPS_PER_SIMILARITY, STEPS_PER_ZIPF
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate
 
@@ -92,10 +92,10 @@ def _guess_lemma(source: Lexeme, is_real: bool, direction: Direction) -> list[Ca
             is_credible = zipf > 0 and (own is not None or chance >= _LEAST_UNCHECKED)
         if is_credible or (is_real and chance >= _LEAST_UNATTESTED):
             evidence = {
-                "spelling_chance": STEPS * log1p(1000 * chance),
-                "spelling_likeness": STEPS_PER_LIKENESS * normalized_similarity(likeliest, spelling),
-                "corpus_likeness": NO_VECTOR_LIKENESS,
-                "encoder_likeness": NO_VECTOR_LIKENESS,
+                "spelling_probability": STEPS * log1p(1000 * chance),
+                "spelling_similarity": STEPS_PER_SIMILARITY * normalized_similarity(likeliest, spelling),
+                "corpus_similarity": NO_VECTOR_SIMILARITY,
+                "encoder_similarity": NO_VECTOR_SIMILARITY,
                 "target_zipf": STEPS_PER_ZIPF * zipf,
             }
             ranked.append((is_credible, chance, Candidate(lexeme, "composed", evidence=evidence)))

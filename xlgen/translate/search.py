@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlgen.composition.network import Network
 from xlgen.languages.links import IS_BARE, PREPOSITION
-from xlgen.model.phrases import Direction
+from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.ragged import expand, prune
-from xlgen.translate.attach import MOST_OPTIONS, Edges
-from xlgen.translate.candidates import Options
-from xlgen.translate.parse import Forest
+from xlgen.translate.attach import Attachments
+from xlgen.translate.attachment_features import Scene
 
 _HAS_PREPOSITION = PREPOSITION >= 0
 
@@ -24,85 +24,93 @@ class Beam(NamedTuple):
 
 @dataclass
 class Hypotheses:
-    """`edges` is (hypotheses, nodes): the edge chosen for each node, or -1 past the end of the parse."""
-
-    parses: np.ndarray
-    scores: np.ndarray
-    edges: np.ndarray
+    parses: np.ndarray  # (hypotheses,)
+    scores: np.ndarray  # (hypotheses,)
+    chosen: np.ndarray  # (hypotheses, nodes): each node's attachment, or -1 past the end of the parse
 
     def __getitem__(self, rows: np.ndarray) -> "Hypotheses":
-        return Hypotheses(self.parses[rows], self.scores[rows], self.edges.take(rows, axis=0))
+        return Hypotheses(self.parses[rows], self.scores[rows], self.chosen.take(rows, axis=0))
 
 
 class Search:
-    def __init__(self, forest: Forest, options: Options, chances: np.ndarray, direction: Direction, beam: Beam) -> None:
-        self.forest, self.options = forest, options
-        self.edges = Edges(forest, options, chances, direction, beam.margin)
-        self._shortest, self._longest = min(sizes := forest.sizes.tolist()), max(sizes)
-        self._beam, self._precedes = beam, direction.target.precedes_head
+    def __init__(self, scene: Scene, link_scorer: Network, beam: Beam) -> None:
+        self.forest, self.grid = scene.forest, scene.grid
+        self.attachments = Attachments(scene, link_scorer, beam.margin)
+        sizes = self.forest.sizes.tolist()
+        self._shortest, self._longest = min(sizes), max(sizes)
+        self._beam, self._precedes = beam, scene.direction.target.precedes_head
 
     def run(self) -> Hypotheses:
         """The complete hypotheses, grouped by phrase and best first."""
-        forest, edges, depth = self.forest, self.edges, self._longest
-        roots = (~forest.is_modifier[edges.nodes]).nonzero()[0]
-        parses = forest.parses[edges.nodes[roots]]
+        forest, attachments = self.forest, self.attachments
+        roots = (~forest.is_modifier[attachments.nodes]).nonzero()[0]
+        parses = forest.parses[attachments.nodes[roots]]
         # A parse starts with the best that its words can give, so that a partial one compares with a whole one.
-        scores = (forest.chances + np.add.reduceat(edges.peaks, forest.firsts))[parses] + edges.scores[roots]
-        found = Hypotheses(parses, scores, roots[:, None].repeat(depth, axis=1))
-        for step in range(1, depth):
+        ceilings = forest.chances + np.add.reduceat(attachments.peaks, forest.firsts)  # (parses,)
+        found = Hypotheses(
+            parses, ceilings[parses] + attachments.scores[roots], roots[:, None].repeat(self._longest, 1)
+        )
+        for step in range(1, self._longest):
             found = self._attach(found, step)
             if step > 1:
                 found = self._order_siblings(self._prune(self._keep_compounds_whole(found, step)), step)
             found = self._prune(found)
-        return found if depth > 1 else self._prune(found)
+        return found if self._longest > 1 else self._prune(found)
 
     def _prune(self, found: Hypotheses) -> Hypotheses:
         return found[prune(found.scores, self.forest.phrases[found.parses], *self._beam)]
 
     def _attach(self, earlier: Hypotheses, step: int) -> Hypotheses:
-        forest, edges = self.forest, self.edges
-        keys = (forest.firsts[earlier.parses] + step) * MOST_OPTIONS + edges.slots[self._head_edges(earlier, step)]
-        starts = edges.keys.searchsorted(keys)
-        sizes = edges.keys.searchsorted(keys, "right") - starts
-        if some_are_whole := step >= self._shortest:
+        """Each hypothesis with each attachment of its next node that suits the lemma chosen for that node's head."""
+        forest, attachments = self.forest, self.attachments
+        nodes = forest.firsts[earlier.parses] + step
+        keys = nodes * MOST_CANDIDATES + attachments.slots[self._heads(earlier, step)]
+        starts = attachments.keys.searchsorted(keys)
+        sizes = attachments.keys.searchsorted(keys, "right") - starts
+        if step >= self._shortest:
             is_whole = forest.sizes[earlier.parses] <= step
             starts[is_whole], sizes[is_whole] = -1, 1
         owners, chosen = expand(starts, sizes)
         grown = earlier[owners]
-        grown.edges[:, step] = chosen
-        grown.scores += edges.scores[chosen] * (chosen >= 0) if some_are_whole else edges.scores[chosen]
+        grown.chosen[:, step] = chosen
+        grown.scores += attachments.scores[chosen] * (chosen >= 0)
         return grown
 
-    def _head_edges(self, found: Hypotheses, step: int) -> np.ndarray:
+    def _heads(self, found: Hypotheses, step: int) -> np.ndarray:
+        """The attachment chosen for the head of each hypothesis's node `step`."""
         if step == 1:
-            return found.edges[:, 0]
+            return found.chosen[:, 0]
         heads = self.forest.nodes.parent.take(self.forest.firsts[found.parses] + step, mode="clip")
-        return found.edges[np.arange(len(heads)), heads]
+        return found.chosen[np.arange(len(heads)), heads]
 
     def _keep_compounds_whole(self, found: Hypotheses, step: int) -> Hypotheses:
         """A bare noun before its head takes no preposition of its own."""
-        chosen, head_links = found.edges[:, step], self.edges.links[self._head_edges(found, step)]
-        splits = (IS_BARE & self._precedes)[head_links] & _HAS_PREPOSITION[self.edges.links[chosen]] & (chosen >= 0)
+        links, chosen = self.attachments.links, found.chosen[:, step]
+        head_is_bare = (IS_BARE & self._precedes)[links[self._heads(found, step)]]
+        splits = head_is_bare & _HAS_PREPOSITION[links[chosen]] & (chosen >= 0)
         return found[(~splits).nonzero()[0]]
 
     def _order_siblings(self, found: Hypotheses, step: int) -> Hypotheses:
-        """A modifier stands outside the sibling before it on its side, or else inside it."""
-        forest, edges = self.forest, self.edges
-        chosen = found.edges[:, 1 : step + 1]
-        parents, links = forest.parents[edges.nodes[chosen]], edges.links[chosen]
-        places = 2 * parents + self._precedes[links]
-        is_sibling = (places[:, :-1] == places[:, -1:]) & (chosen[:, -1:] >= 0)
-        rows = is_sibling.any(axis=1).nonzero()[0]
+        """A modifier stands outside the sibling before it on its side, or else inside it: one hypothesis for each."""
+        attachments = self.attachments
+        chosen = found.chosen[:, 1 : step + 1]  # (hypotheses, modifiers so far)
+        links = attachments.links[chosen]
+        sides = 2 * self.forest.parents[attachments.nodes[chosen]] + self._precedes[links]
+        is_sibling = (sides[:, :-1] == sides[:, -1:]) & (chosen[:, -1:] >= 0)
+        has_sibling = is_sibling.any(axis=1)
+        rows = has_sibling.nonzero()[0]
         if not len(rows):
             return found
-        sibling_links = links[rows, step - 2 - is_sibling[rows, ::-1].argmax(axis=1)]
-        pairs = np.column_stack([sibling_links, links[rows, -1]])  # inner and outer, unless it goes inside
-        owners, is_inside = (~(_HAS_PREPOSITION[pairs] & IS_BARE[pairs[:, ::-1]])).nonzero()
+        sibling_links = links[rows, step - 2 - is_sibling[rows, ::-1].argmax(axis=1)]  # of the latest sibling
+        inner_links = np.column_stack([sibling_links, links[rows, -1]])  # if the node goes outside; inside
+        parts_a_compound = _HAS_PREPOSITION[inner_links] & IS_BARE[inner_links[:, ::-1]]
+        owners, is_inside = (~parts_a_compound).nonzero()
         copies = np.ones(len(chosen), np.intp)
         copies[rows] = np.bincount(owners, minlength=len(rows))
-        sources = np.arange(len(copies)).repeat(copies)
-        ordered, changed = found[sources], is_sibling.any(axis=1)[sources].nonzero()[0]
-        before = ordered.edges[changed, step]
-        after = ordered.edges[changed, step] = edges.beside(before, sibling_links[owners], is_inside)
-        ordered.scores[changed] += edges.scores[after] - edges.scores[before]
+        originals = np.arange(len(copies)).repeat(copies)
+        ordered, changed = found[originals], has_sibling[originals].nonzero()[0]
+        before = ordered.chosen[changed, step]
+        after = attachments.beside(before, sibling_links[owners], is_inside)
+        ordered.chosen[changed, step] = after
+        ordered.scores[changed] += attachments.scores[after] - attachments.scores[before]
         return ordered

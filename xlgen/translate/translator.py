@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from xlgen.errors import XlgenError
+from xlgen.model.fields import check_field
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED, KIND, Direction
 from xlgen.terms.candidates import GivenPairs, Stored
@@ -75,12 +76,12 @@ class Translator(TranslatorShell):
         field: str | None = None,
     ) -> None:
         self.source, self.target = folder.direction(source, None)
-        self.field = field
+        self.field = check_field(field)
         self._folder, self._wording = folder, wording
         self._direction = Direction(folder, folder.manifest, self.source, self.target)
         self.source_language = self._direction.source
         self._stack: WordingStack | None = wording.stack(self._direction) if wording else None
-        self._best = BestMethod(self._direction, wordings=self._stack.wordings if self._stack else ())
+        self._best = BestMethod(self._direction, wordings=self._stack.wordings if self._stack else (), field=self.field)
         # Given a batch's results as noun phrases, it puts its answer in the place of each row that reads as a label.
         self._labels: Callable[[list[Result], int, bool], list[Result]] | None = None
         self._vector_methods: dict[str, PaperMethod] = {}

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from xlgen.formats.squeeze import squeeze
 from xlgen.languages.grammar import Marker
 from xlgen.languages.lexicon import NAME
 from xlgen.languages.tags import ADJ, ADV, NOUN, PLURAL_CELLS
 from xlgen.languages.terms import placeholder
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED
-from xlgen.model.features import SOURCE_FACTS
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Reading
 from xlgen.translate.guessing import Guessed, as_name, guess_word, is_international
@@ -24,10 +22,6 @@ MANNER = "manner"  # the degree that an ordinary adverb gives its adjective
 _LEAST_SHARE = 0.01
 _CACHED_WORDS = 1 << 17
 _GUESSED_COUNT = 0.5
-_FEW_LINKS, _POOR_SPELLING = squeeze([3, 50]).tolist()
-_LINKS, _DICTIONARY, _SPELLING = (
-    SOURCE_FACTS.index(f"source_{name}") for name in ("link_count", "dictionary_weight", "spelling_chance")
-)
 _ATOMS, _NUMBER = re.compile(ATOM), re.compile(r"\d[\d.,-]*")
 _LABEL = re.compile(r"[^\W\d]|x{0,2}(ix|iv|v?i{2,3}|x)")
 
@@ -160,13 +154,7 @@ class WordReader:
 
     def _is_untranslated(self, word: Word) -> bool:
         """Whether its candidates are no more than neighbours in the vector space."""
-        facts = self._direction["source_facts"].data
-        return bool(word.readings) and all(
-            not facts[entry, _DICTIONARY]
-            and facts[entry, _LINKS] < _FEW_LINKS
-            and facts[entry, _SPELLING] < _POOR_SPELLING
-            for _, _, entry, *_ in word.readings
-        )
+        return bool(word.readings) and all(self._direction.is_untranslated(found.entry) for found in word.readings)
 
     def _split(self, token: str) -> tuple[Word, ...]:
         """The parts of a hyphenated word, if all are known."""
@@ -185,7 +173,7 @@ class WordReader:
         spellings = self._lexicon.spellings
         row = spellings.find(text)
         senses = self._lexicon.senses(row) if row >= 0 else []
-        pos, options = self._lexicon.pos.data, self._direction["option_sizes"].data
+        pos, options = self._lexicon.pos.data, self._direction.candidate_counts.data
         readings = [
             Reading(pos[s.entry], s.cells, s.entry, s.occurrences, s.degree) for s in senses if options[s.entry]
         ]

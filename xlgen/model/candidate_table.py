@@ -1,0 +1,87 @@
+"""Each source entry's candidate translations, with what is known of each."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.formats.squeeze import starts_of
+from xlgen.model.features import CANDIDATE_FACTS, COLUMN, STORED
+from xlgen.model.fields import FIELD_COUNT, FIELDS
+from xlgen.model.usage import pair_keys, unpack_facts
+from xlgen.ragged import expand
+
+MOST_CANDIDATES = 16  # so that a head's slot and its modifier's fit one byte
+_FIELD_COLUMNS = slice(COLUMN["field_probability"], COLUMN["field_count"] + 1)
+
+
+class CandidateTable:
+    """An entry's candidates are the `counts[entry]` rows from `starts[entry]` on. A *slot* is a place among them."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._arrays, self._name = arrays, name
+        self.counts, self.targets = arrays[f"{name}.candidate_counts"], arrays[f"{name}.candidate_entries"]
+        self.evidence = arrays[f"{name}.candidate_evidence"]
+        self.starts = starts_of(self.counts)
+
+    def facts(self, rows: np.ndarray, is_real: np.ndarray, field: int = 0) -> np.ndarray:
+        """`CANDIDATE_FACTS`, but for those of the target word alone. Shapes: (n, slots) twice, to (n, slots, facts)."""
+        facts = np.zeros((*rows.shape, len(CANDIDATE_FACTS)), np.uint8)
+        facts[:, :, : len(STORED)] = self.evidence.take(rows, axis=0, mode="clip")
+        if field:
+            keys, evidence = self._by_field
+            wanted = (rows * FIELD_COUNT + field).astype(np.uint32)
+            places = keys.searchsorted(wanted)
+            is_found = (keys[places] == wanted) & is_real
+            facts[:, :, _FIELD_COLUMNS] = evidence[places] * is_found[:, :, None]
+            facts[:, :, COLUMN["field_total"]] = facts[:, :, COLUMN["field_count"]].max(axis=1, keepdims=True)
+        return facts
+
+    def fields(self, row: int) -> list[str]:
+        """The fields whose lists have this candidate, the one with the most first."""
+        keys, evidence = self._by_field
+        first, end = keys.searchsorted(np.array([row, row + 1], np.uint32) * FIELD_COUNT)
+        places = sorted(range(first, end), key=lambda place: -int(evidence[place, 1]))
+        return [FIELDS[keys[place] % FIELD_COUNT - 1] for place in places]
+
+    @cached_property
+    def _by_field(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._arrays[f"{self._name}.field_keys"], self._arrays[f"{self._name}.field_evidence"]
+
+
+class Clues:
+    """For each source entry, words that call for one of its candidates when they stand with it."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self.words, self.slots, self.entries = (arrays[f"{name}.clue_{part}"] for part in ("words", "slots", "entries"))
+
+    def of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each clue of `words`: whose it is, and its row."""
+        words = words.astype(self.words.dtype)  # or the search would convert the whole table
+        starts = self.words.searchsorted(words)
+        return expand(starts, self.words.searchsorted(words, "right") - starts)
+
+
+class AlignedPairs(NamedTuple):
+    """How translators rendered a head with its modifier: as which two candidates, with which link, how often."""
+
+    keys: np.ndarray  # (rows,) of the source pair, in order
+    facts: np.ndarray  # (rows, 2): head slot * `MOST_CANDIDATES` + modifier slot; the packed link class and count
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "AlignedPairs":
+        return cls(arrays[f"{name}.aligned_pair_keys"], arrays[f"{name}.aligned_pair_facts"])
+
+    def find(self, heads: np.ndarray, modifiers: np.ndarray, is_asked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The packed facts by pair of slots, (n, `MOST_CANDIDATES` ** 2), and log(1 + their total count), (n,)."""
+        keys = pair_keys(heads, modifiers)
+        starts = self.keys.searchsorted(keys)
+        sizes = (self.keys.searchsorted(keys, "right") - starts) * is_asked
+        found = np.zeros((len(keys), MOST_CANDIDATES**2), np.uint8)
+        if not any(sizes.tolist()):
+            return found, sizes
+        pairs, rows = expand(starts, sizes)
+        slots, facts = self.facts.take(rows, axis=0).T
+        found[pairs, slots] = facts
+        return found, np.log1p(np.bincount(pairs, unpack_facts(facts)[1], len(keys)))
