@@ -181,11 +181,12 @@ def test_a_tag_that_is_never_closed_hides_nothing(saved, prose, tag, name, befor
         ("a.md", "".join(f"{'  ' * depth}- item\n" for depth in range(30)) + "\nFirst words\n\nLast words"),
         ("a.md", "---\nFirst words\n\n---\nLast words"),
         ("a.md", "Open <style> so\n\nFirst words\n\nClose </style> so\n\nLast words"),
+        ("a.md", "<script> runs code\n\nFirst words\n\nEnd with `</script>`\n\nLast words"),
         ("a.html", "<p>a <![ b</p><p>First words<p>Last words"),
         ("a.html", "<nav>Home<p>First words</p><nav>Menu</nav><p>Last words"),
         ("a.html", "<div>" * 3000 + "First words<br>Last words"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_document_is_read_from_start_to_end(saved, name, text):
     assert {"First words", "Last words"} <= set(read_paragraphs(saved(text, name)))
@@ -201,6 +202,7 @@ def test_markdown_nested_past_the_limit_is_refused(saved):
     [
         ("a.html", '<meta charset="iso-8859-15"><p>Only 5 €'),
         ("a.html", '<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-15"><p>Only 5 €'),
+        ("a.po", 'msgid ""\nmsgstr "Content-Type: text/plain; "\n"charset=latin9\\n"\nmsgid "Only 5 €"\nmsgstr ""'),
         ("a.po", 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-15\\n"\nmsgid "Only 5 €"\nmsgstr ""'),
     ],
 )
@@ -220,6 +222,7 @@ def test_each_message_of_a_catalogue_is_read(saved, prose):
     [
         ("Show hi_dden files", "Show hidden files"),
         ("E&xit", "Exit"),
+        ("_Caf\\303\\251\u2028table", "Café table"),
         ("~Open file", "Open file"),
         ("Invalid user_name", "Invalid …"),
         ("R&D budget", "R&D budget"),

@@ -1,11 +1,9 @@
 """Where a batch is worked on: in this process if it is small, and else on every core, or on the caller's executor."""
 
-import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
-from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from xlgen.errors import XlgenError
 from xlgen.translate.translator import Translator as PhraseTranslator
@@ -51,10 +49,4 @@ def spread(
     from xlgen.parallel.shards import map_shards
 
     with open_executor() if executor is None and usable_cores() > 1 else nullcontext(executor) as workers:
-        # As bytes, the function passes through a scheduler unopened, so only the workers need the model.
-        packed = partial(_call_packed, pickle.dumps(function)) if workers else function
-        yield from map_shards(packed, chain(first, shards), workers)
-
-
-def _call_packed(function: bytes, shard: object) -> Any:
-    return pickle.loads(function)(shard)
+        yield from map_shards(function, chain(first, shards), workers)

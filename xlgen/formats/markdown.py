@@ -11,6 +11,7 @@ from xlgen.formats.web_pages import GAP, HIDDEN_TAGS, html_paragraphs, without_u
 _KEY = r"""["']?[\w.-]+(?: [\w.-]+)?["']?[ \t]*(?::(?= |\n)|=).*\n"""
 _FRONT_MATTER = re.compile(rf"\A(---|\+\+\+) *\n{_KEY}(?:{_KEY}|(?:[ \t#\[\]].*|- .*)?\n)*?(?:\1|\.\.\.) *$", re.M)
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)$")
+_CODE_SPAN = re.compile(r"`[^`\n]*`")
 _HIDDEN_TAG = re.compile(rf"</?({'|'.join(sorted(HIDDEN_TAGS))}|title)[\s/>]", re.IGNORECASE)
 _SECTION_SIZE = 500_000
 _MAX_NESTING = 150  # a list takes two levels
@@ -26,6 +27,7 @@ def markdown_paragraphs(lines: Iterable[str], name: str) -> Iterator[str]:
     links: dict[str, object] = {}  # the definitions so far, which later sections may use
     for number, section in enumerate(_sections(lines, name)):
         section = section if number else _FRONT_MATTER.sub("", section)
+        section = _CODE_SPAN.sub(lambda code: code[0].replace("<", " "), section)  # `</pre>` closes nothing
         tokens = markdown.parse(without_unclosed(section, GAP), links)
         for token in tokens:
             if token.level >= _MAX_NESTING - 1:  # The parser would stop here, and say nothing.
