@@ -36,8 +36,8 @@ def fill(
     from xlgen.formats.streams import check_output
     from xlgen.translate.translator import load
 
-    check_output(output, [*(glossary or ()), *(memory or ()), domain])
-    translator = load(model, source, target, glossary, domain, field=field, memory=memory)
+    check_output(output, [model, *options.wording_files(glossary, memory, domain)])
+    translator = load(model, source, target, glossary, domain, field=field, memory=memory, encoding=encoding)
     with options.cluster(scheduler) as executor:
         filling.fill(
             translator,

@@ -1,5 +1,6 @@
 """Translating a list of phrases into a phrase table or a glossary."""
 
+import json
 import logging
 import os
 import tempfile
@@ -11,11 +12,13 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 from unicodedata import normalize
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from xlgen.arguments import check_argument, is_missing
 from xlgen.documents.interfaces import Translator
 from xlgen.documents.listing import RENDERERS, json_line, with_row
 from xlgen.documents.parts import Part, Parts, open_parts
@@ -98,9 +101,7 @@ def export(
             parts.remove()
             raise XlgenError(f"{report} {output} was not written. Check --from and --threshold.")
         with create_bytes(output) as stream:
-            stream.write(job.start(first).encode())
-            parts.copy_to(stream, merge=format == "moses")
-            stream.write(glossaries.TBX_END.encode() if format == "tbx" else b"")
+            job.write(first, parts, stream)
         parts.remove()
     if format == "deepl" and not is_stream(output) and Path(output).stat().st_size > glossaries.DEEPL_MAX_FILE_BYTES:
         logger.warning(f"{output} is larger than the 10 MiB that DeepL accepts. Split it, or raise --threshold.")
@@ -115,6 +116,10 @@ def read_terms(path: AnyPath, language: str, column: str | None = None, encoding
 def _clean_terms(phrases: Iterable[str | Term], keep_repeats: bool) -> Iterator[Term]:
     seen: set[str] = set()
     for phrase in phrases:
+        if not isinstance(phrase, str | Term):
+            if is_missing(phrase):
+                continue
+            check_argument("phrase", phrase, str)
         term = Term(phrase) if isinstance(phrase, str) else phrase
         text = normalize("NFC", printable(term.text))
         if text and text not in seen:
@@ -162,10 +167,16 @@ class _Job:
         """A term of the user's documents that has no translation is the one that most needs a person."""
         return self.format == "jsonl" or (term.count is not None and self.format not in ("moses", "tsv", "deepl"))
 
-    def start(self, first: Term) -> str:
-        if self.format == "csv":
-            return glossaries.csv_start(first)
-        return glossaries.tbx_start(self.translator.source) if self.format == "tbx" else ""
+    def write(self, first: Term, parts: Parts, stream: BinaryIO) -> None:
+        if self.format == "xlsx":
+            from xlgen.formats.sheets import write_workbook
+
+            write_workbook(glossaries.sheet_header(first), map(json.loads, parts.lines()), stream)
+            return
+        starts = {"csv": glossaries.csv_start(first), "tbx": glossaries.tbx_start(self.translator.source)}
+        stream.write(starts.get(self.format, "").encode())
+        parts.copy_to(stream, merge=self.format == "moses")
+        stream.write(glossaries.TBX_END.encode() if self.format == "tbx" else b"")
 
     def make_part(self, shard: list[_Fields]) -> Part:
         # Threads change how a matrix product rounds, and every machine is to write the same bytes.
@@ -211,6 +222,8 @@ class _Job:
         choices = [(printable(translation.text), translation.confidence) for translation in result.translations]
         if not choices and (result.status == "below-threshold" or not self.lists_untranslated(term)):
             return ""
+        if self.format == "xlsx":  # Parts hold the rows, of which a workbook is made at the end.
+            return "".join(map(json_line, glossaries.sheet_rows(term, choices)))
         if self.format == "tbx":
             return glossaries.tbx_entry(term, choices, (self.translator.source, self.translator.target))
         writers = {"csv": glossaries.csv_rows, "tsv": glossaries.tsv_rows, "deepl": glossaries.deepl_row}

@@ -57,6 +57,11 @@ class Parts:
             with _open_body(file) as stream:
                 shutil.copyfileobj(stream, output)
 
+    def lines(self) -> Iterator[bytes]:
+        for file in self._files:
+            with _open_body(file) as stream:
+                yield from stream
+
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 

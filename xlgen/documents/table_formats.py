@@ -5,10 +5,10 @@ from typing import Literal, get_args
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath, plain_suffix
 
-TableFormat = Literal["moses", "tsv", "csv", "tbx", "deepl", "jsonl"]
+TableFormat = Literal["moses", "tsv", "csv", "xlsx", "tbx", "deepl", "jsonl"]
 
 _FORMATS: tuple[TableFormat, ...] = get_args(TableFormat)
-_MISLEADING_SUFFIXES = {".json", ".ods", ".po", ".tmx", ".xlf", ".xliff", ".xls", ".xlsx", ".xml"}
+_MISLEADING_SUFFIXES = {".json", ".ods", ".po", ".tmx", ".xlf", ".xliff", ".xls", ".xml"}
 
 
 def choose_format(output: AnyPath, named: TableFormat | None, default: TableFormat = "moses") -> TableFormat:

@@ -60,6 +60,8 @@ def evaluate(
     if isinstance(references, str | os.PathLike):
         languages = (translator.target, translator.source) if reverse else (translator.source, translator.target)
         references = read_references(references, encoding, languages, column)
+    elif not isinstance(references, Mapping) or not all(map(_are_references, references.values())):
+        raise XlgenError("`references` must be a file, or a dict that gives each source a list of Reference.")
     if reverse:
         references = reverse_references(references)
     answers = translator.translate_many(list(references), top=top, threshold=threshold, method=method)
@@ -102,6 +104,10 @@ def score(answers: Iterable[Answer], references: References, top: int = 5, setti
         signature="|".join(filter(None, [settings, f"sources:{sources}", "case:folded"])),
         judgements=judgements,
     )
+
+
+def _are_references(alternatives: object) -> bool:
+    return isinstance(alternatives, Iterable) and all(isinstance(each, Reference) for each in alternatives)
 
 
 def _judge(

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
+from xlgen.arguments import check_argument
 from xlgen.errors import XlgenError
 from xlgen.formats import po
 from xlgen.formats.accelerators import without_accelerator
@@ -31,6 +32,7 @@ def document_files(paths: Paths) -> list[AnyPath]:
     """The files named, each once, with each folder replaced by the documents in it."""
     files: dict[Path, AnyPath] = {}
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
+        check_argument("documents", path, AnyPath)
         found: list[AnyPath] = [path]
         if Path(path).is_dir():
             visible = (file for file in Path(path).rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")

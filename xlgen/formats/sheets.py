@@ -1,22 +1,29 @@
-"""The cells of an XLSX workbook, as text."""
+"""XLSX workbooks: their cells as text, and a new one of plain rows."""
 
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
 from xlgen.errors import XlgenError
+from xlgen.formats.glossaries import printable
+from xlgen.formats.headers import is_header
 from xlgen.formats.office import open_package
-from xlgen.formats.rows import TITLE_ROWS, Row
+from xlgen.formats.rows import TITLE_ROWS, Row, clean
 from xlgen.formats.streams import AnyPath, name_of
 from xlgen.formats.xml_files import check_xml
+
+MAX_ROWS = 1_048_576
+COLUMN_WIDTH = 28
 
 logger = logging.getLogger("xlgen")
 
@@ -28,9 +35,11 @@ class Sheet(NamedTuple):
     part: str
     rows: list[Row]
 
-    def has_label(self, label: str) -> bool:
-        wanted = label.casefold().split()
-        return any(cell.casefold().split() == wanted for _, cells in islice(self.rows, TITLE_ROWS) for cell in cells)
+    def has_header(self, label: str | None) -> bool:
+        top = [cells for _, cells in self.rows[:TITLE_ROWS]]
+        if label is None:
+            return any(map(is_header, top))
+        return any(clean(cell).casefold() == clean(label).casefold() for cells in top for cell in cells)
 
 
 def sheet_rows(path: AnyPath, label: str | None = None) -> list[Row]:
@@ -39,7 +48,9 @@ def sheet_rows(path: AnyPath, label: str | None = None) -> list[Row]:
 
 
 def choose_sheet(sheets: list[Sheet], name: str, label: str | None, title: str | None = None) -> Sheet:
-    """The sheet with this title; or the first with `label` near its top; or the first. A notice names the others."""
+    """The sheet with this title; or else the first with `label`, or with any header, or the first.
+
+    A notice names the others."""
     if not sheets:
         raise XlgenError(f"{name} has no visible sheet with anything in it. Check the file.")
     if title is not None:
@@ -47,7 +58,7 @@ def choose_sheet(sheets: list[Sheet], name: str, label: str | None, title: str |
             if sheet.title.casefold() == title.casefold():
                 return sheet
         raise XlgenError(f"{name} has no sheet {title!r}. Choose from: {', '.join(sheet.title for sheet in sheets)}")
-    chosen = next((sheet for sheet in sheets if label and sheet.has_label(label)), sheets[0])
+    chosen = next((sheet for sheet in sheets if sheet.has_header(label)), sheets[0])
     if others := [repr(sheet.title) for sheet in sheets if sheet is not chosen]:
         logger.warning(f"{name}: the sheet {chosen.title!r} is read, and not {', '.join(others)}.")
     return chosen
@@ -68,6 +79,30 @@ def sheets_of(package: ZipFile, name: str) -> list[Sheet]:
         visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         sheets = [Sheet(sheet.title, sheet._worksheet_path, list(_rows(sheet))) for sheet in visible]
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def write_workbook(header: Sequence[str], rows: Iterable[Sequence[str | float | None]], stream: BinaryIO) -> None:
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Terms")
+    sheet.freeze_panes = "A2"
+    for column in range(1, len(header) + 1):
+        sheet.column_dimensions[get_column_letter(column)].width = COLUMN_WIDTH
+
+    def text_cell(text: str, font: Font | None = None) -> Any:
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"  # or else =A1 would be a formula, and #N/A an error
+        if font:
+            cell.font = font
+        return cell
+
+    sheet.append([text_cell(title, Font(bold=True)) for title in header])
+    for number, row in enumerate(rows, 2):
+        if number > MAX_ROWS:
+            raise XlgenError(f"A sheet holds {MAX_ROWS:,} rows, and there are more. Write CSV instead.")
+        sheet.append(
+            [(text_cell(printable(cell)) if cell else None) if isinstance(cell, str) else cell for cell in row]
+        )
+    workbook.save(stream)
 
 
 @contextmanager

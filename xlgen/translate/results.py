@@ -7,7 +7,7 @@ from typing import Any, Literal
 from xlgen.terms.candidates import Origin
 
 Method = Literal["best", "paper", "word"]
-Status = Literal["ok", "below-threshold", "unknown-word", "unsupported"]
+Status = Literal["ok", "below-threshold", "unknown-word", "unsupported", "missing"]
 Alignment = tuple[tuple[int, int], ...]
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, get_args
 
+from xlgen.arguments import check_argument, is_missing
 from xlgen.errors import XlgenError
 from xlgen.translate.results import Method, Result
 
@@ -44,6 +45,10 @@ class TranslatorShell(ABC):
         or on `executor`."""
         if isinstance(phrases, str):
             raise XlgenError("translate_many takes a list of phrases. For one phrase, call translate.")
+        if not isinstance(phrases, Iterable) or getattr(phrases, "ndim", 1) != 1:  # A DataFrame yields its labels.
+            raise XlgenError(f"translate_many takes a list of phrases or one column, not {type(phrases).__name__}.")
+        if executor is not None and not hasattr(executor, "submit"):
+            raise XlgenError("`executor` must be an Executor, such as open_executor gives.")
         _check_call(top, threshold, method)
         remaining = iter(phrases)
         batches = iter(lambda: list(islice(remaining, _BATCH_SIZE)), [])
@@ -61,7 +66,11 @@ class TranslatorShell(ABC):
     def _translate_batch(
         self, phrases: list[str], top: int, threshold: float, method: Method, explain: bool
     ) -> list[Result]:
-        results = self._answer(phrases, top, method, explain)
+        texts = [phrase for phrase in phrases if isinstance(phrase, str)]
+        results = self._answer(texts, top, method, explain) if texts else []
+        if len(texts) < len(phrases):
+            answers = iter(results)
+            results = [next(answers) if isinstance(phrase, str) else _missing(phrase) for phrase in phrases]
         return [withhold_doubtful(result, threshold) for result in results] if threshold else results
 
     def _sign(self, kind: str, contents: Any) -> str:
@@ -72,7 +81,16 @@ class TranslatorShell(ABC):
         return f"model:{kind}{digest[:10]}|pair:{self.source}-{self.target}"
 
 
+def _missing(phrase: object) -> Result:
+    if not is_missing(phrase):
+        check_argument("phrase", phrase, str)
+    return Result("", "missing", (), "there is no text")
+
+
 def _check_call(top: int, threshold: float, method: Method) -> None:
+    if type(top) is not int or type(threshold) is not float:
+        check_argument("top", top, int)
+        check_argument("threshold", threshold, float)
     if method not in _METHODS:
         raise XlgenError(f"There is no method {method!r}. Choose best, paper or word.")
     if not 1 <= top <= MAX_TOP or not 0 <= threshold <= 1:

@@ -17,7 +17,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter, range_bo
 from xlgen.errors import XlgenError
 from xlgen.formats.editing.cells import AddedCell, AddedRows
 from xlgen.formats.office import open_package
-from xlgen.formats.sheets import choose_sheet, sheets_of
+from xlgen.formats.sheets import COLUMN_WIDTH, choose_sheet, sheets_of
 from xlgen.formats.streams import AnyPath, name_of
 from xlgen.formats.table import name_lines, table_of
 from xlgen.formats.xml_files import Element, parse_tree, write_tree
@@ -28,7 +28,6 @@ _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 _STYLES = "xl/styles.xml"
 _MAX_COLUMNS = 16_384
-_COLUMN_WIDTH = "28"
 
 logger = logging.getLogger("xlgen")
 
@@ -165,7 +164,7 @@ def _show_columns(sheet: Element, columns: range) -> None:
         dimension.set("ref", f"A1:{get_column_letter(right)}{last_row}")
     if (settings := sheet.find(f"{_MAIN}cols")) is None:
         sheet.find(f"{_MAIN}sheetData").addprevious(settings := sheet.makeelement(f"{_MAIN}cols"))
-    spans = [(column, column, {"width": _COLUMN_WIDTH, "customWidth": "1"}) for column in columns]
+    spans = [(column, column, {"width": str(COLUMN_WIDTH), "customWidth": "1"}) for column in columns]
     for setting in settings.iterchildren(f"{_MAIN}col"):
         low, high, attributes = int(setting.get("min")), int(setting.get("max")), dict(setting.attrib)
         spans += [(low, min(high, columns.start - 1), attributes), (max(low, columns.stop), high, attributes)]
