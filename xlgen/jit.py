@@ -13,6 +13,7 @@ def njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         try:
             return numba.njit(**options)(function)  # noqa: TID251
         except RuntimeError:  # "cannot cache function: no locator available"
-            return numba.njit(**options | {"cache": False})(function)  # noqa: TID251
+            uncached: dict[str, Any] = options | {"cache": False}
+            return numba.njit(**uncached)(function)  # noqa: TID251
 
     return compile_lazily

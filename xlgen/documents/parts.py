@@ -86,7 +86,7 @@ class Parts:
 def open_parts(output: AnyPath) -> Iterator[Parts]:
     """The parts beside `output`, for one export at a time. A killed process gives up its lock."""
     folder = Path(output).with_name(f".{Path(output).name}.parts")
-    lock_file = folder / "lock"
+    lock_file = folder / ".lock"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(lock_file).acquire(timeout=0)

@@ -23,7 +23,7 @@ def source_paragraphs(translator: Translator, documents: Paths, encoding: str | 
     """The paragraphs of the documents. One in the target language is skipped with a notice, or refused if all are."""
     files, foreign = document_files(documents), []
     for file in files:
-        paragraphs = iter(read_document(file, encoding))
+        paragraphs: Iterator[Line] = read_document(file, encoding)
         head, words = _sample(paragraphs)
         if _are_target_words(words[:: len(words) // _COMPARED_WORDS + 1], translator):
             foreign.append(name_of(file))

@@ -19,7 +19,7 @@ _ESCAPED_BYTES = re.compile(r"\\\\|((?:\\[23][0-7]{2})+)")
 
 
 class _Source(str):
-    def splitlines(self, keepends: object = False) -> list[str]:  # type: ignore[override]
+    def splitlines(self, keepends: object = False) -> list[str]:
         """polib would also end a line at U+2028 or a form feed, in the middle of a message."""
         return self.split("\n")
 

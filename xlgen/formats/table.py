@@ -99,7 +99,7 @@ def read_table(
     refuse_structured_text(texts, path)
     refuse_web_page(texts[0] if texts else "", path)
     separator = find_separator(texts, pairs)
-    if label and not pairs and _wanted(label) in (clean(text).casefold() for text in texts[:1]):
+    if label and not pairs and texts and _wanted(label) == clean(texts[0]).casefold():
         separator = "\t" if separator == "\t" else None  # The header has one column, so commas are text.
     elif is_paused and not label and separator != "\t" and not _opens_with_header(texts, separator):
         separator = None  # A line or two cannot tell a table from phrases with commas.
@@ -134,7 +134,7 @@ def table_of(
         for number, cells in sample[:start]
     ]
     del sample[:start]
-    data = chain(sample, pause, cleaned)
+    data: Iterator[Row] = chain(sample, pause, cleaned)
     if len(header) > 1:
         data = _check_against_header(data, header, name, separator)
     table = Table(name, separator, header, [cells for _, cells in sample], data, header_line, [*skipped, *above])
@@ -191,9 +191,8 @@ def _clean_rows(rows: Iterable[Row], name: str) -> Iterator[Row]:
 def _find_header(rows: list[Row], wanted: str | None, languages: Collection[str | None], pairs: bool) -> int | None:
     """The index of the header. It may stand below titles, which fill one cell, and one row of group names."""
     top = [cells for _, cells in rows[:TITLE_ROWS]]
-    labelled = (index for index, cells in enumerate(top) if wanted in map(str.casefold, cells))
     if wanted:
-        return next(labelled, None)
+        return next((index for index, cells in enumerate(top) if wanted in map(str.casefold, cells)), None)
     full = [index for index, cells in enumerate(top) if _filled(cells) > 1]
     if full and all(_ends_in_language_tags(top[index]) for index in full[:2]):
         return None

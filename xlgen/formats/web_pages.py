@@ -53,7 +53,7 @@ def without_unclosed(html: str, stand_in: str) -> str:
     '|Home <pre>ls</pre> Text'
     """
     open_tags: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    unclosed = []
+    unclosed: list[tuple[int, int]] = []
     for found in _ENCLOSING.finditer(html):
         opened = open_tags[(found[2] or "comment").lower()]
         if found[0] == "-->":
