@@ -6,7 +6,6 @@ python experiments/filling.py speed 100000
 """
 
 import csv
-import itertools
 import resource
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import openpyxl
 import polib
+from benchmark.inputs import draw_phrases
 from openpyxl.chart import BarChart, Reference
 from translate.convert import po2xliff
 from translate.storage import po, xliff
@@ -24,8 +24,6 @@ import xlgen
 from xlgen.languages.placeholders import keeps_placeholders
 
 XLGEN = [sys.executable, "-m", "xlgen"]
-ADJECTIVES = "red new old big small black white long short cold dark strong rich light heavy soft hard wide thin green"
-NOUNS = "wine house garden book car door river road table tree chair lamp bottle shirt window box wheel bag knife cup"
 
 
 def check_catalogue(compiled: Path, folder: Path) -> None:
@@ -76,9 +74,8 @@ def check_workbook(folder: Path) -> None:
 
 
 def time_sheets(size: int, folder: Path) -> None:
-    """Processor time, with no phrase repeated."""
-    words = itertools.product(ADJECTIVES.split(), ADJECTIVES.split(), NOUNS.split(), NOUNS.split())
-    phrases = (" ".join(each).capitalize() for each in itertools.islice(words, size))
+    """Processor time, on distinct phrases of the kind that is quickest to translate."""
+    phrases = map(str.capitalize, draw_phrases("en", "A N", size))
     rows = [["code", "Name", "price", "stock"], *([f"{at:07}", text, at / 8, at] for at, text in enumerate(phrases))]
     with (folder / "in.csv").open("w", newline="") as stream:
         csv.writer(stream).writerows(rows)

@@ -80,6 +80,7 @@ def test_a_list_becomes_a_table(english, folder):
         ("Red wine\nWhite wine\n", "Vino rosso\nVino bianco\n"),
         ("red\nwine", "vino rosso"),
         ("%s: %d", "%s: %d"),
+        ('"%s"', '"%s"'),
     ],
 )
 def test_a_cell_follows_the_look_of_its_source(english, folder, source, expected):
@@ -148,10 +149,11 @@ def test_a_workbook_keeps_its_charts_formats_and_other_sheets(english, folder):
 @pytest.mark.parametrize(
     ("output", "options", "cause"),
     [("in.csv", {}, "also an input"), ("a.xlsx", {}, "same format"), ("a.csv", {"columns": "x"}, "no column named"),
-     ("a.csv", {"sheet": "x"}, "no workbook"), ("a.csv", {"top": 0}, "top")],
+     ("a.csv", {"sheet": "x"}, "no workbook"), ("a.csv", {"top": 0}, "top"),
+     ("a.csv", {"columns": "it"}, "--from it")],
 )  # fmt: skip
 def test_a_wrong_call_writes_nothing(english, tmp_path, output, options, cause):
-    (tmp_path / "in.csv").write_text("id,en\n1,red wine\n")
+    (tmp_path / "in.csv").write_text("id,en,it\n1,red wine,vino\n")
     with pytest.raises(xlgen.XlgenError, match=cause):
         xlgen.fill(english, tmp_path / "in.csv", tmp_path / output, **options)
     assert [file.name for file in tmp_path.iterdir()] == ["in.csv"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
+from xlgen.arguments import check_argument
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
@@ -16,6 +17,7 @@ from xlgen.paraphrase.evidence import Evidence
 from xlgen.paraphrase.results import Into, Method, Paraphrase, Structure
 from xlgen.paraphrase.source import Source, SourceReader
 from xlgen.translate.results import Result
+from xlgen.translate.shell import missing_result
 from xlgen.translate.words import Refusal
 
 if TYPE_CHECKING:  # The default method starts sooner without these.
@@ -82,6 +84,8 @@ class Paraphraser:
         for name, value, choices in (("structure", into, get_args(Into)), ("method", method, get_args(Method))):
             if value not in choices:
                 raise XlgenError(f"There is no {name} {value!r}. Choose from: {', '.join(choices)}.")
+        check_argument("phrases", phrases, Iterable)
+        check_argument("threshold", threshold, float | None)
         if top not in range(1, MAX_TOP + 1) or not 0 <= (threshold or 0) <= 1:
             raise XlgenError(f"Ask for 1 to {MAX_TOP} paraphrases, with a threshold from 0 to 1.")
         engine = self.best if method == "best" else self._paper
@@ -96,6 +100,8 @@ class Paraphraser:
     def _answer(
         self, phrase: str, engine: "BestParaphraser | PaperParaphraser", into: Into, top: int, threshold: float | None
     ) -> Result:
+        if not isinstance(phrase, str):
+            return missing_result(phrase)
         try:
             source = self.reader.read(phrase)
             structures = _structures(source, into)

@@ -70,7 +70,7 @@ class TranslatorShell(ABC):
         results = self._answer(texts, top, method, explain) if texts else []
         if len(texts) < len(phrases):
             answers = iter(results)
-            results = [next(answers) if isinstance(phrase, str) else _missing(phrase) for phrase in phrases]
+            results = [next(answers) if isinstance(phrase, str) else missing_result(phrase) for phrase in phrases]
         return [withhold_doubtful(result, threshold) for result in results] if threshold else results
 
     def _sign(self, kind: str, contents: Any) -> str:
@@ -81,7 +81,8 @@ class TranslatorShell(ABC):
         return f"model:{kind}{digest[:10]}|pair:{self.source}-{self.target}"
 
 
-def _missing(phrase: object) -> Result:
+def missing_result(phrase: object) -> Result:
+    """The answer for what is no string: a status for an empty cell, and an error for anything else."""
     if not is_missing(phrase):
         check_argument("phrase", phrase, str)
     return Result("", "missing", (), "there is no text")

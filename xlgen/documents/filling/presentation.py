@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from xlgen.formats.accelerators import find_accelerator
-from xlgen.formats.rows import clean
+from xlgen.formats.glossaries import printable
 from xlgen.languages.placeholders import PLACEHOLDER, mask
 
 # Outer spaces, a line break, a tab or a wide gap. A break before a small letter only wraps a phrase.
@@ -61,10 +62,11 @@ def join_phrases(phrases: Sequence[Phrase], translations: Sequence[str]) -> str:
 def _phrase(text: str, before: str, after: str, language: str, marks: str) -> Phrase:
     if enclosed := _ENCLOSED.fullmatch(text):
         before, text, after = before + enclosed[1], enclosed[3], enclosed[4] + after
+    text = normalize("NFC", printable(text))
     index = find_accelerator(text, language, marks)
     if index is None or _joins_two_words(text, index, language):
-        return Phrase(clean(text), before, after)
-    return Phrase(clean(text[:index] + text[index + 1 :]), before, after, text[index : index + 2])
+        return Phrase(text, before, after)
+    return Phrase(text[:index] + text[index + 1 :], before, after, text[index : index + 2])
 
 
 def _joins_two_words(text: str, index: int, language: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Protocol
 
 from xlgen.documents.filling.drafts import Draft, Drafter
+from xlgen.errors import XlgenError
 from xlgen.formats.editing.cells import AddedCell, AddedRows
 from xlgen.formats.headers import language_of, role_of
 from xlgen.formats.phrase_lists import phrase_column
@@ -28,6 +29,11 @@ def fill_sheet(
     """The filled file, and a draft for each cell that had a text."""
     table, translator = sheet.table, drafter.translator
     columns = list(dict.fromkeys(map(table.column, labels))) or [phrase_column(table, None, translator.source)]
+    for name in (table.header[column] for column in columns if column < len(table.header)):
+        if language_of(name) == translator.target:
+            raise XlgenError(
+                f"{table.name}: {name!r} is a column in the target language. Pass --from {translator.target}."
+            )
     added: AddedRows = {number: [] for number, _ in sheet.rows}
     titles = _titles(table.header, columns, translator.target, drafter.writes_notes)
     header_lines = _header_lines(sheet, columns[0])

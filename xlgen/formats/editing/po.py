@@ -68,6 +68,8 @@ class EditablePo:
         self._lines = EditableLines(path, encoding, CHARSET)
         self._entries = [entry for entry in self._catalogue if not entry.obsolete]
         self._places = _find_places(self._lines.texts)
+        if not self._places:
+            raise XlgenError(f"{self.name} holds no messages. Check the file.")
         self._header = self._places.pop(0) if len(self._places) == len(self._entries) + 1 else None
         if len(self._places) != len(self._entries):
             raise XlgenError(f"{self.name} has an entry that cannot be read. Check the file with `msgfmt --check`.")
