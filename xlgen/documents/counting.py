@@ -19,7 +19,7 @@ from xlgen.documents.noun_phrases import Found, Phrase, find_noun_phrases
 from xlgen.documents.spreading import spread
 from xlgen.documents.words import words_of
 from xlgen.documents.wrong_language import source_paragraphs
-from xlgen.formats.documents import Paths
+from xlgen.formats.texts import Documents
 from xlgen.translate.translator import Translator
 
 _BLOCK_SIZE = 1_000_000
@@ -46,7 +46,7 @@ class _Block(NamedTuple):
 
 def count_phrases(
     translator: Translator,
-    documents: Paths,
+    documents: Documents,
     min_count: int,
     encoding: str | None,
     executor: Executor | None,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,13 @@ import numpy as np
 from xlgen.corpus.text import LINE_END, Line, Text, number_tokens
 from xlgen.documents.words import Words
 from xlgen.formats.documents import GAP
+from xlgen.languages.grammar import Grammar
 from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS
 
 MAX_WORDS = 5
 _SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
+_CODE = re.compile(r"(?=.*\d)(?:[A-Za-z][\w-]*|\d+-?[A-Z][\w-]*)")
+_VERSION = re.compile(r"\d+(?:\.\d+)*")
 _GOOD_EXAMPLE_LENGTHS = range(40, 200)
 
 # Bits of `Found.signs`. At least once, the phrase: is no part of a longer compound; follows a determiner or an
@@ -123,7 +127,37 @@ def _letters(text: Text, tags: np.ndarray, language: Words) -> str:
         if marker and marker.preposition in ("", grammar.genitive):
             table[row] = ord(" ")
             table[row, [ADP, DET]] = ord("L" if marker.preposition else "D")
-    return table[text.ids, tags].tobytes().decode()
+    is_code = [_is_code(spelling, grammar) for spelling in text.spellings]
+    table[is_code] = ord("P")
+    letters = table[text.ids, tags]
+    # A version or a standard's number is part of its name: USB 2.0, ISO 9001.
+    is_number = np.array([bool(_VERSION.fullmatch(word)) for word in text.words])[text.ids]
+    is_acronym = np.array([len(spelling) > 1 and spelling.isupper() for spelling in text.spellings])[text.ids]
+    letters[1:][is_number[1:] & is_acronym[:-1]] = ord("P")
+    letters[_linking_nouns(text, language)] = ord(" ")
+    return letters.tobytes().decode()
+
+
+def _is_code(spelling: str, grammar: Grammar) -> bool:
+    """3D, mp3 and the C of vitamin C, but not 2nd or 10px."""
+    if len(spelling) == 1:
+        return spelling.isupper() and spelling.lower() not in grammar.function_words
+    if spelling.isalpha() or not _CODE.fullmatch(spelling):
+        return False
+    return not grammar.ordinal_digits(spelling.lower())
+
+
+def _linking_nouns(text: Text, language: Words) -> list[int]:
+    """The positions of nouns that are part of a preposition: ai sensi di, on behalf of."""
+    markers, linking = language.grammar.markers, language.stop_words.linking_nouns
+    is_listed = np.array([word in linking for word in text.words])
+    found = []
+    for at in np.flatnonzero(is_listed[text.ids]).tolist():
+        *before, noun, after = (text.words[row] for row in text.ids[max(at - 2, 0) : at + 2].tolist())
+        prepositions = [markers[word].preposition for word in takewhile(markers.__contains__, reversed(before))]
+        if after in markers and markers[after].preposition and not linking[noun].isdisjoint(prepositions):
+            found.append(at)
+    return found
 
 
 @cache

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from collections import Counter
 from math import log
+from typing import NamedTuple
+from xlgen.documents.bilingual import open_memories, with_wordings
+from xlgen.formats.texts import Documents, documents_of
 
 from xlgen.documents.counting import count_phrases
 from xlgen.documents.interfaces import Translator
@@ -23,6 +27,14 @@ _SINGULAR_PREFERENCE = 10
 _PHRASE_PREFERENCE = 2  # Several words make a term more often than one does.
 
 
+class Survey(NamedTuple):
+    """The terms of documents; the translator, with those that are memories; and the count of each spelling."""
+
+    terms: list[Term]
+    translator: PhraseTranslator
+    spellings: Counter[str]
+
+
 def find_terms(
     translator: Translator,
     documents: Paths,
@@ -31,12 +43,24 @@ def find_terms(
     *,
     executor: Executor | None = None,
 ) -> list[Term]:
-    """The noun phrases that documents or folders use far more than general language does, the most telling first.
+    """The noun phrases that documents use far more than general language does, the most telling first.
 
-    Singular and plural are one term, shown in the singular unless that is rare. The text is tagged on `executor`;
-    without one, a long text gets a local process for each core.
+    `documents` are files, folders, or the texts themselves. Singular and plural are one term, shown in the singular
+    unless that is rare. If a document is a translation memory, or the translator has one, terms have its `wordings`.
+    The text is tagged on `executor`; without one, a long text gets a local process for each core.
     """
-    translator = _of_phrases(translator)
+    return survey(translator, documents, min_count, encoding, executor).terms
+
+
+def survey(
+    translator: Translator,
+    documents: Paths | Documents,
+    min_count: int,
+    encoding: str | None,
+    executor: Executor | None,
+    limit: int | None = None,
+) -> Survey:
+    translator, documents = open_memories(_of_phrases(translator), documents_of(documents), encoding)
     groups, spellings, tokens = count_phrases(translator, documents, min_count, encoding, executor, by_lemma=True)
     language = words_of(translator)
     candidates = {}
@@ -58,9 +82,11 @@ def find_terms(
             score = log(ratio * total.fresh / total.count) * log(1 + total.fresh)
             ranked.append((-score * (1 if is_loose else _PHRASE_PREFERENCE), words, key))
     spell = Spelling(spellings, language.grammar)
-    return [
-        spell.term(words, candidates[key][1].count, groups[key][candidates[key][0]]) for _, words, key in sorted(ranked)
+    terms = [
+        spell.term(words, candidates[key][1].count, groups[key][candidates[key][0]])
+        for _, words, key in sorted(ranked)[:limit]
     ]
+    return Survey(with_wordings(terms, translator), translator, spellings)
 
 
 def frequent_phrases(
@@ -73,7 +99,7 @@ def frequent_phrases(
 ) -> list[Term]:
     """Every noun phrase that a corpus holds `min_count` times or more, as written, the most frequent first."""
     translator = _of_phrases(translator)
-    census = count_phrases(translator, corpus, min_count, encoding, executor, by_lemma=False)
+    census = count_phrases(translator, documents_of(corpus), min_count, encoding, executor, by_lemma=False)
     totals = {words: _total(group.values()) for words, group in census.groups.items()}
     spell = Spelling(census.spellings, translator.source_language.grammar)
     frequent = sorted((-total.count, words) for words, total in totals.items())

@@ -8,6 +8,9 @@ from xlgen.errors import XlgenError
 from xlgen.formats import po
 from xlgen.formats.dictionary import Languages, complete_rows, language_in, names_languages, open_pairs
 from xlgen.formats.glossaries import printable
+from xlgen.formats.headers import find_column
+from xlgen.formats.table import read_table
+from xlgen.formats.suffixes import PO_SUFFIXES, XLIFF_SUFFIXES
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
 from xlgen.formats.suffixes import PO_SUFFIXES, XLIFF_SUFFIXES
 
@@ -24,6 +27,21 @@ class Segments(NamedTuple):
 
     pairs: list[Pair]
     names_languages: bool
+    is_reversed: bool = False  # they were turned round
+
+
+class OtherLanguagesError(XlgenError):
+    """A catalogue is of another pair of languages."""
+
+
+def is_bilingual(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> bool:
+    """Whether a document is TMX, or a sheet whose header names a source and a translation."""
+    suffix = plain_suffix(path)
+    if suffix not in (".csv", ".tsv", ".xlsx"):
+        return suffix == ".tmx"
+    header = read_table(path, encoding, languages=languages).header
+    sides = {find_column(header, role, language) for role, language in zip(("source", "target"), languages, strict=True)}
+    return len(sides - {None}) == 2
 
 
 def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> Segments:
@@ -80,12 +98,14 @@ def _read_catalogue(path: AnyPath, languages: tuple[str, str], encoding: str | N
 def _of_languages(by_languages: dict[Languages, list[Pair]], languages: tuple[str, str], name: str) -> Segments:
     """The pairs that may be in `languages`, turned their way. A file need not state both of its own."""
     kept: list[Pair] = []
+    is_reversed = False
     for tags, pairs in by_languages.items():
         for step in (1, -1):
             if all(not tag or language_in(tag) == wanted for tag, wanted in zip(tags, languages[::step], strict=True)):
                 kept += pairs if step == 1 else [(target, source) for source, target in pairs]
+                is_reversed = step == -1
                 break
     if not kept and any(by_languages.values()):
         stated = printable(", ".join(sorted({tag for tags in by_languages for tag in tags if tag})))
-        raise XlgenError(f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair.")
-    return Segments(clean_pairs(kept), names_languages=any(map(any, by_languages)))
+        raise OtherLanguagesError(f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair.")
+    return Segments(clean_pairs(kept), any(map(any, by_languages)), is_reversed)

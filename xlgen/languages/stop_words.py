@@ -14,3 +14,8 @@ class StopWords:
         self.vague_adjectives = frozenset(lists.get("vague_adjectives", "").split())
         self.light_nouns = frozenset(lists.get("light_nouns", "").split())
         self.gerund_endings = tuple(lists.get("gerund_endings", "").split())
+        # Each noun that is part of a preposition, with the prepositions that open those.
+        self.linking_nouns: dict[str, set[str]] = {}
+        for preposition, nouns in lists.get("linking_nouns", {}).items():
+            for noun in nouns.split():
+                self.linking_nouns.setdefault(noun, set()).add(preposition)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from xlgen.formats.glossaries import UsedWording
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Stored, Wording
 from xlgen.terms.glossary import Glossary, Restriction
@@ -28,6 +29,12 @@ class WordingStack:
         found = self.memory.stored(row) if self.memory else []
         restriction = self.restriction(row) if found else None
         return [stored for stored in found if restriction.allows(stored.text)] if restriction else found
+
+    def used_wordings(self, term: str) -> list[UsedWording]:
+        """How the memories translate a term, without what the glossary forbids."""
+        found = self.memory.used_wordings(term) if self.memory else []
+        restriction = self.restriction(term)
+        return [wording for wording in found if restriction is None or restriction.allows(wording.text)]
 
     def restriction(self, row: str) -> Restriction | None:
         """What no translation of `row` may hold, if anything."""

@@ -2,15 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from xlgen.arguments import is_missing
 from xlgen.errors import XlgenError
 from xlgen.formats import memories as memory_files
-from xlgen.formats.memories import Pair, Segments, clean_pairs, read_segments
+from xlgen.formats.memories import OtherLanguagesError, Pair, Segments, clean_pairs, read_segments
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
 from xlgen.formats.term_entries import Entry, Termbase
 from xlgen.model.folder import MANIFEST
@@ -91,7 +93,8 @@ def read_memory_pairs(memory: GivenPairs, direction: Direction, encoding: str | 
         if is_saved_memory(path):
             read.append(Segments(Memory.open(path, languages).pairs(languages[0]), names_languages=True))
             continue
-        found = [read_segments(file, languages, encoding) for file in _memory_files(path)]
+        is_folder = Path(path).is_dir()
+        found = list(_read_folder(path, languages, encoding)) if is_folder else [read_segments(path, languages, encoding)]
         if not any(segments.pairs for segments in found):
             raise XlgenError(f"{name_of(path)} holds no finished translation. Give a memory that has some.")
         read += found
@@ -106,10 +109,12 @@ def is_saved_memory(path: AnyPath) -> bool:
     return Path(path, MANIFEST).is_file()
 
 
-def _memory_files(path: AnyPath) -> Sequence[AnyPath]:
-    if not Path(path).is_dir():
-        return [path]
-    return sorted(file for file in Path(path).rglob("*") if plain_suffix(file) in memory_files.SUFFIXES)
+def _read_folder(path: AnyPath, languages: tuple[str, str], encoding: str | None) -> Iterator[Segments]:
+    """A project keeps the catalogues of all its languages in one folder, so those of others are passed over."""
+    for file in sorted(Path(path).rglob("*")):
+        if plain_suffix(file) in memory_files.SUFFIXES and file.is_file():
+            with suppress(OtherLanguagesError):
+                yield read_segments(file, languages, encoding)
 
 
 def _paths_and_pairs(given: GivenPairs | None, argument: str) -> tuple[list[AnyPath], list[Pair]]:
@@ -126,7 +131,7 @@ def _paths_and_pairs(given: GivenPairs | None, argument: str) -> tuple[list[AnyP
             paths.append(item)
             continue
         pair = tuple(item) if isinstance(item, Iterable) else ()
-        filled = [cell for cell in pair if cell is not None and cell == cell]  # a table's empty cell is None or NaN
+        filled = [cell for cell in pair if not is_missing(cell)]
         if len(pair) != 2 or not all(isinstance(cell, str) for cell in filled):
             raise XlgenError(f"{item!r:.60} is not a pair of texts. {remedy}")
         if len(filled) == 2:

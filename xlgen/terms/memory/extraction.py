@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xlgen.terms.memory.aligning import BREAK, CONTENT, JOINT, Side, Token
-from xlgen.terms.memory.store import MAX_TERM_WORDS, TermUsage, Variant
+from xlgen.terms.memory.store import MAX_TERM_WORDS, Variant
 
 _LONGEST_WORDING = 8
 _MOST_ADDED_WORDS = 2  # on each side
@@ -31,19 +31,19 @@ class _Offer(NamedTuple):
 
 def extract_terms(
     source: Side, target: Side, links: Sequence[Sequence[tuple[int, int]]]
-) -> Iterator[tuple[str, TermUsage]]:
+) -> Iterator[tuple[str, list[Variant]]]:
     """Each term's lemmas, with its wordings."""
-    totals = Counter(key for line in source.lines for key, _, _ in _spans(line, source))
-    least = 1 if len(links) <= _LARGE_MEMORY else 2
+    is_large = len(links) > _LARGE_MEMORY
+    totals = Counter(key for line in source.lines for key, _, _ in _spans(line, source)) if is_large else {}
     segments: dict[str, dict[_Offer, list[int]]] = defaultdict(dict)
     for number, (line, translation, line_links) in enumerate(zip(source.lines, target.lines, links, strict=True)):
         for key, start, end in _spans(line, source):
-            if totals[key] >= least and (offer := _offer(line, translation, line_links, start, end)):
+            if totals.get(key) != 1 and (offer := _offer(line, translation, line_links, start, end)):
                 segments[key].setdefault(offer, []).append(number)
     while segments:
         key, offers = segments.popitem()
         if variants := _variants(offers, source):
-            yield key, TermUsage(totals[key], variants)
+            yield key, variants
 
 
 def _spans(line: Sequence[Token], side: Side) -> Iterator[tuple[str, int, int]]:
@@ -125,8 +125,8 @@ def _variants(offers: dict[_Offer, list[int]], source: Side) -> list[Variant]:
         by_use = sorted(written, key=lambda pair: -len(written[pair]))
         commonest = dict(reversed(by_use))  # for each form of the term
         pairs = [pair for pair in by_use if commonest[pair[0]] == pair[1]][:2]
-        examples = [_example(written[pair], source) for pair in pairs]
-        variants.append(Variant(sum(map(len, written.values())), pairs, examples))
+        shown = [(*pair, _example(written[pair], source)) for pair in pairs]
+        variants.append(Variant(sum(map(len, written.values())), shown))
     return sorted(variants, key=lambda variant: (-variant.count, variant.forms))[:_MOST_VARIANTS]
 
 

@@ -19,18 +19,10 @@ MAX_TERM_WORDS = 5
 
 
 class Variant(NamedTuple):
-    """One wording of a term. `forms` are (term, translation) as most often written, each with an example segment."""
+    """One wording of a term. `forms` are (term, translation, the row of an example) as most often written."""
 
     count: int  # type: ignore[assignment]
-    forms: Sequence[tuple[str, str]]
-    examples: Sequence[int]
-
-
-class TermUsage(NamedTuple):
-    """`occurrences` includes those whose translation was not found."""
-
-    occurrences: int
-    variants: Sequence[Variant]
+    forms: Sequence[tuple[str, str, int]]
 
 
 class _Texts:
@@ -74,9 +66,9 @@ def pack_segments(texts: Sequence[str], keys: Iterable[str], language: str) -> d
     return _Texts.pack(zip(keys, texts, strict=True), f"{language}.segments")
 
 
-def pack_terms(terms: Iterable[tuple[str, TermUsage]], language: str) -> dict[str, np.ndarray]:
+def pack_terms(terms: Iterable[tuple[str, Sequence[Variant]]], language: str) -> dict[str, np.ndarray]:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    return _Texts.pack(((key, encode([key, *usage])) for key, usage in terms), f"{language}.terms")
+    return _Texts.pack(((key, encode([key, *variants])) for key, variants in terms), f"{language}.terms")
 
 
 class Memory:
@@ -114,13 +106,13 @@ class Memory:
         """The segments whose source has this key, and now and then another."""
         return (self.pair(row, language) for row in self._segments[language].rows(key))
 
-    def usage(self, lemmas: str, language: str) -> TermUsage | None:
+    def variants(self, lemmas: str, language: str) -> list[Variant]:
         terms = self._terms[language]
         for row in terms.rows(lemmas):
-            key, occurrences, variants = json.loads(terms[row])
+            key, *variants = json.loads(terms[row])
             if key == lemmas:
-                return TermUsage(occurrences, [Variant(*variant) for variant in variants])
-        return None
+                return [Variant(*variant) for variant in variants]
+        return []
 
     @cached_property
     def _segments(self) -> dict[str, _Texts]:

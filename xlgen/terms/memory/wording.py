@@ -6,15 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import NOUN
+from xlgen.languages.tags import NOUN, PLURAL_CELLS
+from xlgen.formats.glossaries import UsedWording
 from xlgen.languages.terms import Term, placeholder
 from xlgen.languages.tokens import key_of
 from xlgen.terms.candidates import Candidate, Match, Reading, Stored
 from xlgen.terms.memory.segments import fit_translation, segment_key
-from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory, Variant
+from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory
 from xlgen.terms.pairs import PairAnalyser, TermPair
 
 _CACHED = 1 << 17
+_SHORT_SEGMENT = 3  # spaces
 _LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
 _SAME_ROW, _RESTYLED_ROW = 0.99, 0.9  # the confidence of an exact match
 
@@ -32,11 +34,12 @@ class Trust(NamedTuple):
 WORD_TRUST, TERM_TRUST = Trust(0.5, 1.0), Trust(0.3, 0.5)
 
 
-class Attested(NamedTuple):
+class _Attested(NamedTuple):
     """A wording of a term, as one part of speech of the source."""
 
     pair: TermPair
     count: int  # type: ignore[assignment]
+    example: tuple[str, str]
 
 
 class MemoryWording:
@@ -71,35 +74,48 @@ class MemoryWording:
             if readings := self._readings(" ".join(words[start:end]).lower()):
                 yield Match(end, readings)
 
-    def variants(self, term: str) -> list[Variant]:
-        """Each memory's wordings of a term in any of its forms. `term` is a key."""
-        lemmas = self._analyser.source.lemmas(term)
-        found = (memory.usage(lemmas, self._language) for memory in self._memories)
-        return [variant for usage in found if usage for variant in usage.variants]
+    def used_wordings(self, term: str) -> list[UsedWording]:
+        """How the memories translate a noun or a noun phrase, in its number, the commonest wording first."""
+        key = key_of(term)
+        by_pos = self._attested(key)
+        wordings = by_pos.get(NOUN) or next(iter(by_pos.values()), [])
+        total = sum(wording.count for wording in wordings)
+        used: dict[str, UsedWording] = {}
+        for rank, (pair, count, example) in enumerate(wordings):
+            # One link in a long segment may be a slip of the aligner's, and no inconsistency of the client's.
+            if rank and count == 1 and " " not in key and example[0].count(" ") > _SHORT_SEGMENT:
+                continue
+            is_noun = pair.target.lexeme.pos == NOUN
+            lexeme = pair.target_in(not _cells(pair.source, key) & ~PLURAL_CELLS) if is_noun else pair.target.lexeme
+            count += used[lexeme.lemma].count if lexeme.lemma in used else 0
+            confidence = round(_trust(key).probability(count, total), 4)
+            used[lexeme.lemma] = UsedWording(lexeme.lemma, count, confidence, *example)
+        return sorted(used.values(), key=lambda wording: -wording.count)
 
-    def attested(self, term: str) -> dict[int, list[Attested]]:
-        """The wordings that fit the term as it is written, by its part of speech, the commonest first."""
-        found: dict[int, dict[tuple[str, ...], Attested]] = {}
-        for variant in self.variants(term):
-            source, target = next((pair for pair in variant.forms if key_of(pair[0]) == term), variant.forms[0])
-            for pair in self._analyser.as_attested(key_of(source), target):
-                if _cells(pair.source, term):
-                    by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms
-                    earlier = by_forms.get(forms, Attested(pair, 0))
-                    by_forms[forms] = Attested(earlier.pair, earlier.count + variant.count)
+    def _attested(self, term: str) -> dict[int, list[_Attested]]:
+        """The wordings that fit a term as it is written, by its part of speech, the commonest first."""
+        lemmas = self._analyser.source.lemmas(term)
+        found: dict[int, dict[tuple[str, ...], _Attested]] = {}
+        for memory in self._memories:
+            for variant in memory.variants(lemmas, self._language):
+                source, target, row = next((form for form in variant.forms if key_of(form[0]) == term), variant.forms[0])
+                for pair in self._analyser.as_attested(key_of(source), target):
+                    if _cells(pair.source, term):
+                        by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms
+                        earlier = by_forms.get(forms) or _Attested(pair, 0, memory.pair(row, self._language))
+                        by_forms[forms] = earlier._replace(count=earlier.count + variant.count)
         return {pos: sorted(by_forms.values(), key=lambda one: -one.count) for pos, by_forms in found.items()}
 
     def _find_readings(self, term: str) -> list[Reading]:
         if term in self._analyser.source.grammar.closed_words:
             return []
         readings = []
-        trust = TERM_TRUST if " " in term else WORD_TRUST
-        for pos, wordings in self.attested(term).items():
+        for pos, wordings in self._attested(term).items():
             total = sum(wording.count for wording in wordings)
             candidates = [
                 Candidate(_lexeme(pair), "memory", probability, pair.target.entry)
-                for pair, count in wordings[:_MOST_CANDIDATES]
-                if (probability := trust.probability(count, total)) >= _LEAST_PROBABILITY
+                for pair, count, _ in wordings[:_MOST_CANDIDATES]
+                if (probability := _trust(term).probability(count, total)) >= _LEAST_PROBABILITY
             ]
             source = wordings[0].pair.source
             # The model's candidates for the head of a longer term would leave its other words out.
@@ -110,6 +126,10 @@ class MemoryWording:
                     Reading(pos, _cells(source, term), source.entry, occurrences, "", candidates, is_closed)
                 )
         return readings
+
+
+def _trust(term: str) -> Trust:
+    return TERM_TRUST if " " in term else WORD_TRUST
 
 
 def _cells(source: Term, form: str) -> int:
