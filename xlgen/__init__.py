@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from xlgen.documents.export import export as export
     from xlgen.documents.fill import fill as fill
     from xlgen.documents.glossary import glossary as glossary
+    from xlgen.documents.learn import learn as learn
     from xlgen.documents.terms import find_terms as find_terms
     from xlgen.documents.terms import frequent_phrases as frequent_phrases
     from xlgen.errors import XlgenError as XlgenError
@@ -43,6 +44,7 @@ _HOMES = {
     "find_terms": "documents.terms",
     "frequent_phrases": "documents.terms",
     "glossary": "documents.glossary",
+    "learn": "documents.learn",
     "evaluate_sentences": "sentences.evaluation",
     "learn_grammar": "sentences.cohort",
     "load_sentences": "sentences.translator",

@@ -15,6 +15,7 @@ _COMMANDS = {
     "fill": "fill.fill",
     "export": "export.export",
     "glossary": "glossary.glossary",
+    "learn": "learn.learn",
     "paraphrase": "paraphrase.paraphrase",
     "evaluate": "evaluate.evaluate",
     "train": "train.train",

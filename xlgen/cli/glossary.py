@@ -10,7 +10,10 @@ from xlgen.cli.export import Format, MinCount, Output
 
 def glossary(
     documents: Annotated[
-        list[str], typer.Argument(metavar="DOCUMENT...", help="Text, Markdown, HTML or PO files, or folders of them.")
+        list[str],
+        typer.Argument(
+            metavar="DOCUMENT...", help="Documents, catalogues or translation memories, or folders of them."
+        ),
     ],
     output: Output,
     min_count: MinCount = 2,

@@ -1,5 +1,6 @@
 """Terms with the wordings that the user's memories give them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -45,8 +46,10 @@ def _catalogue_pairs(file: AnyPath, languages: tuple[str, str], encoding: str | 
     return segments.pairs, segments.is_reversed
 
 
-def with_wordings(terms: list[Term], translator: Translator) -> list[Term]:
-    stack = translator.user_wording
+def with_wordings(terms: Iterable[Term], translator: Translator) -> Iterable[Term]:
+    """Without the labels that only look like terms, as their translations show: `Trim image`, `Ritaglia immagine`."""
+    stack = translator.stack
     if stack is None or stack.memory is None:
         return terms
-    return [replace(term, wordings=tuple(stack.used_wordings(term.text))) for term in terms]
+    kept = (term for term in terms if not stack.memory.is_command(term.text))
+    return (replace(term, wordings=tuple(stack.used_wordings(term.text))) for term in kept)

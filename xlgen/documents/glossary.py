@@ -5,10 +5,12 @@ from concurrent.futures import Executor
 from xlgen.documents.export import ExportReport, export
 from xlgen.documents.interfaces import Translator
 from xlgen.documents.table_formats import TableFormat, choose_format
-from xlgen.documents.terms import find_terms
+from xlgen.documents.terms import survey
 from xlgen.errors import XlgenError
 from xlgen.formats.documents import Paths, document_files
 from xlgen.formats.streams import AnyPath, check_output
+from xlgen.formats.texts import documents_of
+from xlgen.terms.user_wording import is_saved_memory
 from xlgen.translate.results import Method
 
 
@@ -29,9 +31,9 @@ def glossary(
 ) -> ExportReport:
     """Find the terms of documents, and export the first `limit`, each with its count and an example. CSV by default."""
     format = choose_format(output, format, default="csv")
-    files = document_files(documents)
-    check_output(output, files)
-    terms = find_terms(translator, files, min_count, encoding, executor=executor)[:limit]
+    given = documents_of(documents)
+    check_output(output, [file for path in given.paths for file in _files_of(path)])
+    terms, translator, _ = survey(translator, given, min_count, encoding, executor, limit)
     if not terms:
         raise XlgenError(
             f"No {translator.source} term occurs {min_count} time(s) or more, so {output} was not written. "
@@ -48,3 +50,7 @@ def glossary(
         explain=explain,
         executor=executor,
     )
+
+
+def _files_of(path: AnyPath) -> list[AnyPath]:
+    return [path] if is_saved_memory(path) else document_files(path)

@@ -20,6 +20,8 @@ MAX_WORDS = 5
 _SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
 _CODE = re.compile(r"(?=.*\d)(?:[A-Za-z][\w-]*|\d+-?[A-Z][\w-]*)")
 _VERSION = re.compile(r"\d+(?:\.\d+)*")
+_RUNNING_TEXT = re.compile(r" [a-zà-ÿ]{5}|\w\.$")  # and not a heading, which has capitals anyway
+_CAPITAL_VOTES = {True: 3, False: -7}  # a name has its capitals seven times in ten
 _GOOD_EXAMPLE_LENGTHS = range(40, 200)
 
 # Bits of `Found.signs`. At least once, the phrase: is no part of a longer compound; follows a determiner or an
@@ -33,26 +35,32 @@ Phrase = tuple[str, str]
 
 @dataclass(slots=True)
 class Found:
-    """`fresh` counts only the sentences that are not repeats, as a heading in a table of contents is; `capitalised`
-    counts the occurrences whose last word has a capital."""
+    """`fresh` counts only the sentences that are not repeats, as a heading in a table of contents is.
+
+    `capitalised` is the phrase as it was written with a capital that opens no sentence, if it ever was. In running
+    text, each such occurrence adds to `capital_votes`, and each other one takes away.
+    """
 
     count: int = 0
     fresh: int = 0
-    capitalised: int = 0
+    capital_votes: int = 0
+    capitalised: str = ""
     signs: int = 0
     example: str = ""
 
-    def add(self, count: int, fresh: int, capitalised: int, signs: int, example: str) -> None:
+    def add(self, count: int, fresh: int, capital_votes: int, capitalised: str, signs: int, example: str) -> None:
         if not self.count or signs & ~self.signs & WELL_SHOWN:
             self.example = example
+        if not self.capitalised or (self.capital_votes <= 0 < capital_votes):
+            self.capitalised = capitalised
         self.count += count
         self.fresh += fresh
-        self.capitalised += capitalised
+        self.capital_votes += capital_votes
         self.signs |= signs
 
-    def facts(self) -> tuple[int, int, int, int, str]:
+    def facts(self) -> tuple[int, int, int, str, int, str]:
         """The arguments of `add`."""
-        return self.count, self.fresh, self.capitalised, self.signs, self.example
+        return self.count, self.fresh, self.capital_votes, self.capitalised, self.signs, self.example
 
 
 class Findings(NamedTuple):
@@ -73,10 +81,12 @@ def find_noun_phrases(paragraphs: Sequence[Line], language: Words) -> Findings:
     letters = _letters(text, tags, language)
     words = np.array(text.words, object)[text.ids].tolist()
     line_numbers = np.cumsum(text.ids == LINE_END, dtype=np.int32).data
-    has_capital = np.not_equal(np.array(text.spellings, object), np.array(text.words, object))[text.ids].data
+    written = np.array(text.spellings, object)[text.ids].tolist()
+    capitals_before = np.cumsum(np.append(False, _has_telling_capital(text, language)), dtype=np.int32).data
     is_introduced = np.isin(np.roll(tags, 1), (DET, ADJ)).data
     sentences = [line if isinstance(line, str) else " ".join([word.word for word in line]) for line in lines]
     line_signs = [WELL_SHOWN * _is_good_example(sentence) for sentence in sentences]
+    is_running = [bool(_RUNNING_TEXT.search(sentence)) for sentence in sentences]
     first_lines = {sentence: number for number, sentence in reversed(list(enumerate(sentences)))}
     core = "A*[NP]+A*" if language.adjectives_follow else "A*[NP]+"
     pattern, compounds_precede = re.compile(f"{core}(?:LD?{core})?"), language.grammar.compounds_precede
@@ -94,10 +104,13 @@ def find_noun_phrases(paragraphs: Sequence[Line], language: Words) -> Findings:
             phrase = " ".join(words[start + first : start + last]), own_letters
             own_signs = own_signs & ~ALONE if is_cut_off and not first else own_signs
             own_signs |= signs | INTRODUCED * is_introduced[start + first]
+            has_capital = capitals_before[start + last] > capitals_before[start + first]
+            capitalised = " ".join(written[start + first : start + last]) if has_capital else ""
+            votes = _CAPITAL_VOTES[has_capital] * is_running[number]
             if found := phrases.get(phrase):
-                found.add(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
+                found.add(1, is_fresh, votes, capitalised, own_signs, sentence)
             else:
-                phrases[phrase] = Found(1, is_fresh, has_capital[start + last - 1], own_signs, sentence)
+                phrases[phrase] = Found(1, is_fresh, votes, capitalised, own_signs, sentence)
     spellings: Counter[str] = Counter()
     for spelling, count in zip(text.spellings, text.counts.tolist(), strict=True):
         spellings[spelling] += count
@@ -110,6 +123,19 @@ def find_heads(letters: str, compounds_precede: bool) -> list[int]:
     link = letters.find("L")
     sides = [index for index in nouns if index < link], [index for index in nouns if index > link]
     return [side[-1 if compounds_precede else 0] for side in sides if side]
+
+
+def _has_telling_capital(text: Text, language: Words) -> np.ndarray:
+    """Whether each token is a common word with a capital, though it follows a word or a comma. Shape: (tokens,)."""
+    spellings, is_common = set(text.spellings), language.vocabulary.is_common_word
+    is_title = np.array(
+        [
+            spelling[:1].isupper() and spelling[1:].islower() and (word in spellings or is_common(word))
+            for spelling, word in zip(text.spellings, text.words, strict=True)
+        ]
+    )
+    continues = np.array([word[:1].isalnum() or word == "," for word in text.words])
+    return is_title[text.ids] & np.roll(continues[text.ids] & (text.ids != LINE_END), 1)
 
 
 def _is_good_example(sentence: str) -> bool:

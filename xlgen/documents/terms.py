@@ -1,13 +1,13 @@
 """From documents to the terms worth a glossary entry, and from a corpus to its frequent noun phrases."""
 
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from collections import Counter
+from itertools import islice
 from math import log
 from typing import NamedTuple
-from xlgen.documents.bilingual import open_memories, with_wordings
-from xlgen.formats.texts import Documents, documents_of
 
+from xlgen.documents.bilingual import open_memories, with_wordings
 from xlgen.documents.counting import count_phrases
 from xlgen.documents.interfaces import Translator
 from xlgen.documents.noun_phrases import ALONE, INTRODUCED, Found, Phrase, find_heads
@@ -16,6 +16,7 @@ from xlgen.documents.words import RAREST_FREQUENCY, Words, words_of
 from xlgen.errors import XlgenError
 from xlgen.formats.documents import Paths
 from xlgen.formats.glossaries import Term
+from xlgen.formats.texts import Documents, documents_of
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.translate.translator import Translator as PhraseTranslator
 
@@ -81,12 +82,11 @@ def survey(
             is_loose = len(letters) == 1 or ("L" in letters and language.grammar.compounds_precede)
             score = log(ratio * total.fresh / total.count) * log(1 + total.fresh)
             ranked.append((-score * (1 if is_loose else _PHRASE_PREFERENCE), words, key))
-    spell = Spelling(spellings, language.grammar)
-    terms = [
-        spell.term(words, candidates[key][1].count, groups[key][candidates[key][0]])
-        for _, words, key in sorted(ranked)[:limit]
-    ]
-    return Survey(with_wordings(terms, translator), translator, spellings)
+    spell = Spelling(spellings, language.vocabulary)
+    terms = (
+        spell.term(words, candidates[key][1].count, groups[key][candidates[key][0]]) for _, words, key in sorted(ranked)
+    )
+    return Survey(list(islice(with_wordings(terms, translator), limit)), translator, spellings)
 
 
 def frequent_phrases(
@@ -101,7 +101,7 @@ def frequent_phrases(
     translator = _of_phrases(translator)
     census = count_phrases(translator, documents_of(corpus), min_count, encoding, executor, by_lemma=False)
     totals = {words: _total(group.values()) for words, group in census.groups.items()}
-    spell = Spelling(census.spellings, translator.source_language.grammar)
+    spell = Spelling(census.spellings, words_of(translator).vocabulary)
     frequent = sorted((-total.count, words) for words, total in totals.items())
     return [spell.term(words, -count, totals[words]) for count, words in frequent]
 

@@ -9,6 +9,7 @@ from xlgen.languages.stop_words import StopWords
 from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS, VERB
 from xlgen.languages.word_list import OTHER
 from xlgen.model.phrases import Language
+from xlgen.terms.vocabulary import Vocabulary
 from xlgen.translate.translator import Translator
 
 RAREST_FREQUENCY = 1e-7
@@ -30,6 +31,7 @@ class Words:
         self._lexicon = language.lexicon
         self._rows = {spelling: row for row, spelling in enumerate(self._lexicon.spellings)}
         self.analogy = Analogy(dict(self._lexicon.analogy.table))
+        self.vocabulary = Vocabulary(language)
         self.stop_words = StopWords(language.code)
         cached = lru_cache(_CACHED_WORDS)
         self.lexemes, self.lemma, self.frequency = cached(self._lexemes), cached(self._lemma), cached(self._frequency)

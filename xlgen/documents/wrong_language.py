@@ -6,8 +6,9 @@ from itertools import chain
 
 from xlgen.corpus.text import Line
 from xlgen.errors import XlgenError
-from xlgen.formats.documents import Paths, document_files, read_document
+from xlgen.formats.documents import document_files, read_document, text_paragraphs
 from xlgen.formats.streams import name_of
+from xlgen.formats.texts import Documents
 from xlgen.languages.tokens import tokenise
 from xlgen.translate.translator import Translator
 
@@ -19,9 +20,10 @@ _FOREIGN_RATIO = 4  # a text in both languages is read
 logger = logging.getLogger("xlgen")
 
 
-def source_paragraphs(translator: Translator, documents: Paths, encoding: str | None) -> Iterator[Line]:
+def source_paragraphs(translator: Translator, documents: Documents, encoding: str | None) -> Iterator[Line]:
     """The paragraphs of the documents. One in the target language is skipped with a notice, or refused if all are."""
-    files, foreign = document_files(documents), []
+    yield from text_paragraphs(documents.texts, translator.source)
+    files, foreign = document_files(documents.paths), []
     for file in files:
         paragraphs: Iterator[Line] = read_document(file, encoding)
         head, words = _sample(paragraphs)

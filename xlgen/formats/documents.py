@@ -25,7 +25,7 @@ _SUFFIXES = {".txt", ".text", ".rst", ".conllu", *_MARKDOWN, *_HTML, *_OFFICE, *
 _WRAPPED_LENGTHS = range(40, 121)
 # A slash or the like, a dot inside a word, or a bracket that opens right after one.
 _NOT_PROSE = re.compile(r"[/@\\_=.(](?:(?<![.(])|(?<=\w\.)[^\W\d]{2}|(?<=\w\())")
-_PLACEHOLDER = re.compile(r"%(\(\w+\)|\d+\$)?[-#0.\d]*l{0,2}[a-zA-Z]|%\d|\$?\{[^{}]*\}|\$\w+")
+_PLACEHOLDER = re.compile(r"%[A-Z_]{4,}%?|%(\(\w+\)|\d+\$)?[-#0.\d]*l{0,2}[a-zA-Z]|%\d|\$?\{[^{}]*\}|\$\w+")
 
 
 def document_files(paths: Paths) -> list[AnyPath]:
@@ -73,6 +73,13 @@ def read_document(
         refuse_structured_text(head, path)
         refuse_web_page(next(filter(str.strip, head), ""), path)
         paragraphs = _unwrap(chain(head, lines))
+    return filter(None, map(_without_addresses, paragraphs))
+
+
+def text_paragraphs(texts: Iterable[str], language: str) -> Iterator[str]:
+    """As `read_paragraphs`, of strings that a program or a translation memory holds."""
+    plain = (without_accelerator(text, language) for text in texts)
+    paragraphs = (paragraph for text in plain for paragraph in _message_paragraphs(text, "a text"))
     return filter(None, map(_without_addresses, paragraphs))
 
 

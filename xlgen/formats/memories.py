@@ -9,10 +9,9 @@ from xlgen.formats import po
 from xlgen.formats.dictionary import Languages, complete_rows, language_in, names_languages, open_pairs
 from xlgen.formats.glossaries import printable
 from xlgen.formats.headers import find_column
-from xlgen.formats.table import read_table
-from xlgen.formats.suffixes import PO_SUFFIXES, XLIFF_SUFFIXES
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
 from xlgen.formats.suffixes import PO_SUFFIXES, XLIFF_SUFFIXES
+from xlgen.formats.table import read_table
 
 Pair = tuple[str, str]
 
@@ -40,7 +39,9 @@ def is_bilingual(path: AnyPath, languages: tuple[str, str], encoding: str | None
     if suffix not in (".csv", ".tsv", ".xlsx"):
         return suffix == ".tmx"
     header = read_table(path, encoding, languages=languages).header
-    sides = {find_column(header, role, language) for role, language in zip(("source", "target"), languages, strict=True)}
+    sides = {
+        find_column(header, role, language) for role, language in zip(("source", "target"), languages, strict=True)
+    }
     return len(sides - {None}) == 2
 
 
@@ -107,5 +108,7 @@ def _of_languages(by_languages: dict[Languages, list[Pair]], languages: tuple[st
                 break
     if not kept and any(by_languages.values()):
         stated = printable(", ".join(sorted({tag for tags in by_languages for tag in tags if tag})))
-        raise OtherLanguagesError(f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair.")
+        raise OtherLanguagesError(
+            f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair."
+        )
     return Segments(clean_pairs(kept), any(map(any, by_languages)), is_reversed)

@@ -14,6 +14,8 @@ class StopWords:
         self.vague_adjectives = frozenset(lists.get("vague_adjectives", "").split())
         self.light_nouns = frozenset(lists.get("light_nouns", "").split())
         self.gerund_endings = tuple(lists.get("gerund_endings", "").split())
+        self.privatives = frozenset(lists.get("privatives", "").split())
+        self.privative_endings = tuple(lists.get("privative_endings", "").split())
         # Each noun that is part of a preposition, with the prepositions that open those.
         self.linking_nouns: dict[str, set[str]] = {}
         for preposition, nouns in lists.get("linking_nouns", {}).items():

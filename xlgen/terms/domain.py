@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -19,15 +20,17 @@ _MULTIPLIER = 0x9E3779B97F4A7C15
 _MASK = (1 << 64) - 1
 
 
-def read_domain(path: AnyPath, language: Language) -> "Domain":
-    """From a document or a folder of them; of a PO file, the translations."""
-    from xlgen.formats.documents import document_files, read_paragraphs
+def read_domain(given: AnyPath | Iterable[AnyPath], language: Language) -> "Domain":
+    """From documents, folders or texts; of a catalogue, the translations."""
+    from xlgen.formats.documents import document_files, read_paragraphs, text_paragraphs
+    from xlgen.formats.texts import documents_of
 
-    domain = Domain(
-        (text for file in document_files([path]) for text in read_paragraphs(file, translated=True)), language
-    )
+    paths, texts = documents_of(given)
+    read = (text for file in document_files(paths) for text in read_paragraphs(file, translated=True))
+    domain = Domain(chain(read, text_paragraphs(texts, language.code)), language)
     if domain.known_share < 0.05:
-        raise XlgenError(f"{path} holds no {language.grammar.name} text. Give --domain text in the target language.")
+        name = ", ".join(map(str, paths)) or "The domain"
+        raise XlgenError(f"{name} holds no {language.grammar.name} text. Give --domain text in the target language.")
     return domain
 
 

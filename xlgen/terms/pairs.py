@@ -45,10 +45,6 @@ class TermPair(NamedTuple):
 class PairAnalyser:
     def __init__(self, direction: Direction) -> None:
         self.source, self.target = Vocabulary(direction.source), Vocabulary(direction.target)
-        self._target_has_gender = any(
-            marker.cells in (0b0001, 0b0100) and not marker.preposition and marker.article == "definite"
-            for marker in self.target.grammar.markers.values()
-        )
 
     def analyse(self, source: str, target: str, traits: Traits = UNMARKED) -> Iterator[TermPair]:
         """The pair as a noun, as an adjective, or both; as neither if it is a verb. `source` is a key."""
@@ -59,7 +55,7 @@ class PairAnalyser:
         for pos in _STATED_POS[traits.pos] if traits.pos else self._likely_pos(source, target, sources, targets):
             terms = sources.get(pos) or _invariable(source, pos), targets.get(pos) or _invariable(target, pos)
             pair = TermPair(*terms, is_forced=pos == NOUN and NOUN not in targets and not traits.pos)
-            yield self._with_stated(_matched_in_number(pair), traits) if pos == NOUN else pair
+            yield self._with_stated(self._matched_in_number(pair), traits) if pos == NOUN else pair
 
     def as_attested(self, source: str, target: str) -> Iterator[TermPair]:
         """The pair as each part of speech that the source may be. The target keeps its own: `bank`, `bancario`."""
@@ -68,7 +64,7 @@ class PairAnalyser:
             return
         for pos, term in sources.items():
             pair = TermPair(term, targets.get(pos) or next(iter(targets.values())))
-            yield _matched_in_number(pair) if pos == pair.target.lexeme.pos == NOUN else pair
+            yield self._matched_in_number(pair) if pos == pair.target.lexeme.pos == NOUN else pair
 
     def _analyse_both(self, source: str, target: str) -> tuple[dict[int, Term], dict[int, Term]]:
         sources, targets = self.source.inflector.analyse(source), self.target.inflector.analyse(target)
@@ -94,12 +90,23 @@ class PairAnalyser:
         source_share, target_share = self.source.verb_share(source_word), self.target.verb_share(target_word)
         return (target_share == 1 and source_share > 0) or (source_share > _MOSTLY and target_share > 0)
 
+    def _matched_in_number(self, pair: TermPair) -> TermPair:
+        """Where articles show the number, a noun that does not has its partner's: `computers`, `computer`."""
+        source, target, _ = pair
+        if pair.agrees_in_number:
+            return pair
+        if self.target.has_gender and _is_invariable(target):
+            return pair._replace(target=target._replace(cell=target.cell ^ 1))
+        if self.source.has_gender and _is_invariable(source):
+            return pair._replace(source=source._replace(cell=source.cell ^ 1))
+        return pair
+
     def _with_stated(self, pair: TermPair, traits: Traits) -> TermPair:
         target = pair.target
-        if traits.is_plural is not None and traits.is_plural != target.cell % 2 and self._target_has_gender:
+        if traits.is_plural is not None and traits.is_plural != target.cell % 2 and self.target.has_gender:
             written = _invariable(target.lexeme.forms[target.cell], NOUN).lexeme
             target = target._replace(lexeme=written, cell=int(traits.is_plural)).with_gender(target.cell >= 2)
-        if traits.is_feminine is not None and self._target_has_gender:
+        if traits.is_feminine is not None and self.target.has_gender:
             target = target.with_gender(traits.is_feminine)
         return pair._replace(target=target)
 
@@ -126,13 +133,5 @@ def _invariable(text: str, pos: int) -> Term:
     return Term(Lexeme(pos, (text, text if pos == NOUN else "", "", "")), placeholder(pos), 0)
 
 
-def _matched_in_number(pair: TermPair) -> TermPair:
-    """A noun that looks alike in both numbers has its partner's: `computers`, `computer`."""
-    if pair.agrees_in_number:
-        return pair
-    source, target, _ = pair
-    if target.lexeme.forms[target.cell ^ 1] == target.lexeme.forms[target.cell]:
-        return pair._replace(target=target._replace(cell=target.cell ^ 1))
-    if source.lexeme.forms[source.cell ^ 1] == source.lexeme.forms[source.cell] and source.occurrences:
-        return pair._replace(source=source._replace(cell=source.cell ^ 1))
-    return pair
+def _is_invariable(noun: Term) -> bool:
+    return noun.lexeme.forms[noun.cell] == noun.lexeme.forms[noun.cell ^ 1]

@@ -94,7 +94,9 @@ def read_memory_pairs(memory: GivenPairs, direction: Direction, encoding: str | 
             read.append(Segments(Memory.open(path, languages).pairs(languages[0]), names_languages=True))
             continue
         is_folder = Path(path).is_dir()
-        found = list(_read_folder(path, languages, encoding)) if is_folder else [read_segments(path, languages, encoding)]
+        found = (
+            list(_read_folder(path, languages, encoding)) if is_folder else [read_segments(path, languages, encoding)]
+        )
         if not any(segments.pairs for segments in found):
             raise XlgenError(f"{name_of(path)} holds no finished translation. Give a memory that has some.")
         read += found

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.tags import ADJ, FEMININE_CELLS, NOUN, PART
 from xlgen.languages.terms import Inflector, Listed
 from xlgen.languages.tokens import key_of
 from xlgen.languages.word_list import OTHER, UNLISTED
@@ -17,8 +17,10 @@ class Vocabulary:
 
     def __init__(self, language: Language) -> None:
         self.code, self.grammar, self._lexicon = language.code, language.grammar, language.lexicon
+        self.has_gender = any(marker.cells & ~FEMININE_CELLS == 0 for marker in self.grammar.markers.values())
         cached = lru_cache(_CACHED_WORDS)
         self.readings, self.forms, self.lemma = cached(self._readings), cached(self._forms), cached(self._lemma)
+        self.verb_share = cached(self._verb_share)
         self.inflector = Inflector(self.grammar, self._lexicon.analogy, self.readings, self._lexicon.word_list.get)
 
     def lemmas(self, key: str) -> str:
@@ -43,7 +45,11 @@ class Vocabulary:
         is_used = any(reading.occurrences >= 1 for reading in self.readings(word))
         return (is_listed or is_used or word in self.grammar.function_words) and not self.is_name(word)
 
-    def verb_share(self, word: str) -> float:
+    def is_only_verb(self, word: str) -> bool:
+        """Whether it is neither a noun, an adjective nor a participle."""
+        return self.verb_share(word) == 1 and all(reading.lexeme.pos != PART for reading in self.readings(word))
+
+    def _verb_share(self, word: str) -> float:
         """How often the word is a verb, or anything else but a noun or an adjective."""
         nominal = sum(reading.occurrences for reading in self.nominal_readings(word))
         if not nominal:

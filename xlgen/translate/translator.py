@@ -1,7 +1,7 @@
 """The public translator of words, terms and rows of a list."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,7 @@ def load(
     source: str | None = None,
     target: str | None = None,
     glossary: GivenPairs | None = None,
-    domain: AnyPath | None = None,
+    domain: AnyPath | Iterable[AnyPath] | None = None,
     *,
     field: str | None = None,
     memory: GivenPairs | None = None,
@@ -40,7 +40,7 @@ def load(
 
     A language left out is the model's other one. `glossary` holds approved terms and `memory` earlier translations:
     each is a file, a list of files, or the pairs themselves. `field` names the subject, such as `food`.
-    `domain` is a document, or a folder of them, in the target language, whose wording is preferred.
+    `domain` is documents, folders or texts in the target language, whose wording is preferred.
     """
     folder = ModelFolder(BUNDLED if model is None else model)
     if folder.manifest["kind"] not in (KIND, "words"):
@@ -72,7 +72,7 @@ class Translator(TranslatorShell):
         folder: ModelFolder,
         source: str | None = None,
         wording: "UserWording | None" = None,
-        domain: AnyPath | None = None,
+        domain: AnyPath | Iterable[AnyPath] | None = None,
         field: str | None = None,
     ) -> None:
         self.source, self.target = folder.direction(source, None)
@@ -90,6 +90,15 @@ class Translator(TranslatorShell):
             from xlgen.terms.domain import read_domain
 
             self._best.engine.domain = read_domain(domain, self._direction.target)
+
+    @property
+    def direction(self) -> Direction:
+        return self._direction
+
+    @property
+    def stack(self) -> "WordingStack | None":
+        """The user's glossaries and memories, if any."""
+        return self._stack
 
     def reversed(self) -> "Translator":
         """The translator for the other direction, with the same field, glossaries and memories."""

@@ -11,6 +11,7 @@ import numpy as np
 from xlgen.corpus.word_links import Lines, find_partners
 from xlgen.formats.accelerators import without_accelerator
 from xlgen.languages.placeholders import mask
+from xlgen.languages.stop_words import StopWords
 from xlgen.model.phrases import Direction
 from xlgen.terms.memory.segments import without_formatting
 from xlgen.terms.vocabulary import Vocabulary
@@ -22,7 +23,7 @@ _TOKEN = re.compile(r"\w+(?:-\w+)*(?:'(?=\w))?|[^\w\s]")
 _STEM = 5  # letters that the forms of a verb are taken to share
 _COGNATE = 4  # first letters that related words share
 _MOST_SEEDED_WORDS = 20_000
-_LISTED_CREDIT, _SAME_CREDIT, _COGNATE_CREDIT = 2.0, 2.0, 0.5  # in links
+_LISTED_CREDIT, _COGNATE_CREDIT = 2.0, 0.5  # in links
 
 
 class Token(NamedTuple):
@@ -33,6 +34,7 @@ class Token(NamedTuple):
     lemma: str
     kind: int
     stem: int
+    may_be_added: bool  # to a translation, though it is linked to nothing
 
 
 class Side:
@@ -40,10 +42,15 @@ class Side:
 
     def __init__(self, texts: Sequence[str], vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        stop_words = StopWords(vocabulary.code)
+        self._vague, self.privative_endings = stop_words.vague_adjectives, stop_words.privative_endings
+        self.negations = {*vocabulary.grammar.negations, *stop_words.privatives}
         self.stems: dict[str, int] = {}
         self.tokens: dict[str, Token] = {}
         self._lowered: dict[str, Token] = {}
         self.lines = [self._read(text) for text in texts]
+        for line in self.lines:
+            self._drop_styling(line)
 
     def content_words(self) -> tuple[np.ndarray, Lines]:
         """The position of each content word in its line, and their stems."""
@@ -54,16 +61,17 @@ class Side:
 
     def _read(self, text: str) -> list[Token]:
         text = without_accelerator(mask(without_formatting(text)).text, self.vocabulary.code).replace("’", "'")
-        line = [self.tokens.get(written) or self._add(written) for written in _TOKEN.findall(text)]
+        return [self.tokens.get(written) or self._add(written) for written in _TOKEN.findall(text)]
+
+    def _drop_styling(self, line: list[Token]) -> None:
         is_title = not any(token.kind == CONTENT and len(token.text) > 3 and token.text.islower() for token in line)
         for at, token in enumerate(line):
             if token.text != token.word and (is_title or at == 0 or line[at - 1].kind == BREAK):
                 line[at] = self._lowered.get(token.text) or self._lower(token)
-        return line
 
     def _lower(self, token: Token) -> Token:
-        is_styled = token.text.istitle() or (token.text.isupper() and len(token.text) > _STEM)
-        is_styled = is_styled and self.vocabulary.is_common_word(token.word)
+        is_styled = (token.text.istitle() and len(token.text) > 1) or (token.text.isupper() and len(token.text) > _STEM)
+        is_styled = is_styled and (token.word in self.tokens or self.vocabulary.is_common_word(token.word))
         self._lowered[token.text] = token._replace(text=token.text.lower()) if is_styled else token
         return self._lowered[token.text]
 
@@ -75,10 +83,11 @@ class Side:
         elif word in grammar.closed_words and word not in grammar.negations and not is_acronym:
             kind = BREAK
         else:
-            kind = CONTENT if len(word) > 1 and "_" not in word and any(map(str.isalpha, word)) else BREAK
+            kind = CONTENT if "_" not in word and any(map(str.isalpha, word)) else BREAK
         lemma = word if kind == BREAK else self.vocabulary.lemma(word)
         stem = lemma if kind == CONTENT and self.vocabulary.verb_share(word) < 1 else word[:_STEM]
-        self.tokens[text] = Token(text, word, lemma, kind, self.stems.setdefault(stem, len(self.stems)))
+        may_be_added = word in grammar.negations or not (lemma in self._vague or self.vocabulary.is_only_verb(word))
+        self.tokens[text] = Token(text, word, lemma, kind, self.stems.setdefault(stem, len(self.stems)), may_be_added)
         return self.tokens[text]
 
 
@@ -93,15 +102,16 @@ def align(source: Side, target: Side, direction: Direction) -> list[list[tuple[i
 
 def _credits(source: Side, target: Side, direction: Direction, pairs: np.ndarray) -> np.ndarray:
     """The links that each pair of stems starts with, for being listed or for looking alike. Shape: (pairs,)."""
-    credits = np.zeros(len(pairs), np.float32)
-    for length, credit in ((_COGNATE, _COGNATE_CREDIT), (None, _SAME_CREDIT)):
-        numbers: dict[str, int] = {}
-        openings = [
-            np.array([numbers.setdefault(stem[:length], len(numbers)) for stem in side.stems], np.int32)
-            for side in (source, target)
-        ]
-        credits[openings[0][pairs[:, 0]] == openings[1][pairs[:, 1]]] = credit
-    listed = {first * len(target.stems) + second: share for first, second, share in _listed(source, target, direction)}
+    numbers: dict[str, int] = {}
+    openings = [
+        np.array([numbers.setdefault(stem[:_COGNATE], len(numbers)) for stem in side.stems], np.int32)
+        for side in (source, target)
+    ]
+    credits = _COGNATE_CREDIT * (openings[0][pairs[:, 0]] == openings[1][pairs[:, 1]])
+    listed: dict[int, float] = {}
+    for first, second, share in _listed(source, target, direction):
+        key = first * len(target.stems) + second
+        listed[key] = max(share, listed.get(key, 0))
     if listed:
         known, shares = map(np.array, zip(*sorted(listed.items()), strict=True))
         keys = pairs[:, 0].astype(np.int64) * len(target.stems) + pairs[:, 1]
@@ -111,7 +121,9 @@ def _credits(source: Side, target: Side, direction: Direction, pairs: np.ndarray
 
 
 def _listed(source: Side, target: Side, direction: Direction) -> Iterator[tuple[int, int, float]]:
-    """The stems that the model's lexicon pairs, with the translation's share."""
+    """The stems that the model's lexicon pairs, with the translation's share, and those of words that were copied."""
+    copied = {token.word: token.stem for token in target.tokens.values()}
+    yield from ((token.stem, copied[token.word], 1.0) for token in source.tokens.values() if token.word in copied)
     entries = {
         reading.entry: token.stem
         for token in list(source.tokens.values())[:_MOST_SEEDED_WORDS]

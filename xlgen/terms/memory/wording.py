@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from xlgen.formats.glossaries import UsedWording
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import NOUN, PLURAL_CELLS
-from xlgen.formats.glossaries import UsedWording
 from xlgen.languages.terms import Term, placeholder
 from xlgen.languages.tokens import key_of
 from xlgen.terms.candidates import Candidate, Match, Reading, Stored
@@ -92,13 +92,21 @@ class MemoryWording:
             used[lexeme.lemma] = UsedWording(lexeme.lemma, count, confidence, *example)
         return sorted(used.values(), key=lambda wording: -wording.count)
 
+    def is_command(self, term: str) -> bool:
+        """Whether the memories have the phrase, but translate it only with a verb."""
+        key = key_of(term)
+        lemmas = self._analyser.source.lemmas(key)
+        return any(memory.variants(lemmas, self._language) for memory in self._memories) and not self._attested(key)
+
     def _attested(self, term: str) -> dict[int, list[_Attested]]:
         """The wordings that fit a term as it is written, by its part of speech, the commonest first."""
         lemmas = self._analyser.source.lemmas(term)
         found: dict[int, dict[tuple[str, ...], _Attested]] = {}
         for memory in self._memories:
             for variant in memory.variants(lemmas, self._language):
-                source, target, row = next((form for form in variant.forms if key_of(form[0]) == term), variant.forms[0])
+                source, target, row = next(
+                    (form for form in variant.forms if key_of(form[0]) == term), variant.forms[0]
+                )
                 for pair in self._analyser.as_attested(key_of(source), target):
                     if _cells(pair.source, term):
                         by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms

@@ -1,0 +1,118 @@
+"""Where in a segment's translation one of its terms is translated.
+
+A term's links point at a stretch of the translation, which may be too short: `invoice` is linked to `documento` alone
+in `documento di vendita`. So an occurrence offers that stretch, and longer ones that take in unlinked words.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xlgen.terms.memory.aligning import BREAK, CONTENT, Side, Token
+
+_LONGEST_WORDING = 8
+_MOST_ADDED_WORDS = 2  # on each side
+_NEGATION_REACH = 3  # tokens: non è più valido
+
+Words = tuple[Token, ...]
+
+
+class Offer(NamedTuple):
+    """What an occurrence of `term` may be translated by, shortest first.
+
+    Unless all the term's words are linked, `guess` is the stretch that has as many more, on the side where they belong.
+    """
+
+    term: Words
+    stretches: tuple[Words, ...]
+    is_linked: bool = True
+    guess: Words = ()
+
+
+class AlignedSegment:
+    def __init__(self, source: Side, target: Side, number: int, links: Sequence[tuple[int, int]]) -> None:
+        self._source, self._target, self._links = source, target, links
+        self._line, self._translation = source.lines[number], target.lines[number]
+        self._words = sum([token.kind == CONTENT or token.word.isalpha() for token in self._line])
+        self._is_negated = [
+            any(token.word in side.negations for token in side.lines[number]) for side in (source, target)
+        ]
+
+    def offer(self, start: int, end: int) -> Offer | None:
+        term, translation = tuple(self._line[start:end]), self._translation
+        if end - start == self._words and (whole := self._whole_translation()):
+            return Offer(term, (whole,))
+        inside = [place for at, place in self._links if start <= at < end]
+        if not inside:
+            return None
+        first, last = min(inside), max(inside)
+        taken = {place for at, place in self._links if not start <= at < end}
+        if first < last and not (taken.isdisjoint(range(first, last)) and _is_unbroken(translation[first:last])):
+            return None
+        lefts, rights = self._reach(first, -1, taken), self._reach(last, 1, taken)
+        stretches = [
+            tuple(translation[left : right + 1])
+            for left in lefts
+            for right in rights
+            if right - left < _LONGEST_WORDING and self._keeps_polarity(start, end, left, right)
+        ]
+        if not stretches:
+            return None
+        stretches.sort(key=len)
+        if not (missing := sum([token.kind == CONTENT for token in term]) - len(inside)):
+            return Offer(term, tuple(stretches))
+        guess: Words = ()
+        if self._lacks_left_side(start, end):
+            guess = tuple(translation[lefts[missing] : last + 1]) if missing < len(lefts) else ()
+        elif missing < len(rights):
+            guess = tuple(translation[first : rights[missing] + 1])
+        return Offer(term, tuple(stretches), False, guess if guess in stretches else ())
+
+    def _whole_translation(self) -> Words:
+        """A term that is all that its segment says needs no links."""
+        places = [at for at, token in enumerate(self._translation) if token.kind == CONTENT]
+        whole = self._translation[places[0] : places[-1] + 1] if places else []
+        return tuple(whole) if _is_unbroken(whole) else ()
+
+    def _reach(self, edge: int, step: int, taken: set[int]) -> list[int]:
+        """`edge`, and the unlinked content words beyond it."""
+        edges, at = [edge], edge + step
+        while 0 <= at < len(self._translation) and at not in taken and (token := self._translation[at]).kind != BREAK:
+            if token.kind == CONTENT:
+                if len(edges) > _MOST_ADDED_WORDS or not token.may_be_added:
+                    break
+                edges.append(at)
+            at += step
+        return edges
+
+    def _lacks_left_side(self, start: int, end: int) -> bool:
+        """Whether the unlinked words of a term belong to the left of its linked ones, in the target's order."""
+        is_compound = all(token.kind == CONTENT for token in self._line[start:end])
+        head = end - 1 if is_compound and self._source.vocabulary.grammar.compounds_precede else start
+        return any(at == head for at, _ in self._links) == self._target.vocabulary.grammar.compounds_precede
+
+    def _keeps_polarity(self, start: int, end: int, left: int, right: int) -> bool:
+        """`invalid` is not `valido` for being linked to it in `non è valido`, nor the other way round."""
+        if not any(self._is_negated):
+            return True
+        line, translation = self._line, self._translation
+        return not (
+            translation[right].word in self._target.negations
+            or (_follows_negation(translation, left, self._target) and _may_be_opposite(line[start:end], self._source))
+            or (
+                _follows_negation(line, start, self._source)
+                and _may_be_opposite(translation[left : right + 1], self._target)
+            )
+        )
+
+
+def _follows_negation(line: Sequence[Token], at: int, side: Side) -> bool:
+    return any(token.word in side.negations for token in line[max(at - _NEGATION_REACH, 0) : at])
+
+
+def _may_be_opposite(words: Sequence[Token], side: Side) -> bool:
+    prefixes = tuple(side.vocabulary.grammar.opposite_prefixes)
+    return any(token.word.startswith(prefixes) or token.word.endswith(side.privative_endings) for token in words)
+
+
+def _is_unbroken(tokens: Sequence[Token]) -> bool:
+    return len(tokens) <= _LONGEST_WORDING and all(token.kind != BREAK for token in tokens)
