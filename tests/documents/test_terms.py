@@ -92,3 +92,27 @@ def test_a_text_with_no_terms_is_refused(translator, tmp_path):
     (tmp_path / "a.txt").touch()
     with pytest.raises(xlgen.XlgenError, match="--min-count"):
         xlgen.glossary(translator, tmp_path / "a.txt", tmp_path / "terms.csv")
+
+
+@pytest.mark.parametrize(
+    ("texts", "term", "others"),
+    [
+        (["It is a 3D printer.", "We sell the 3D printer."], "3D printer", ["printer"]),
+        (["It has a USB 2.0 port.", None, "Use the USB 2.0 port."], "USB 2.0 port", ["port"]),
+        (["Cape Town is a big town.", "The cape is near Cape Town."], "Cape Town", ["cape town", "Cape town"]),
+        (["It acts on behalf of the buyer.", "We sign on behalf of the buyer."], "buyer", ["behalf of the buyer"]),
+    ],
+)
+def test_terms_of_texts_in_memory_keep_codes_and_capitals(translator, texts, term, others):
+    terms = [found.text for found in xlgen.find_terms(translator, texts)]
+    assert term in terms and not set(others) & set(terms)
+
+
+def test_part_of_a_preposition_is_no_term(translator):
+    texts = ["È nullo ai sensi dell'articolo 3.", "Si paga ai sensi dell'articolo 5."]
+    assert [term.text for term in xlgen.find_terms(translator.reversed(), texts)] == ["articolo"]
+
+
+def test_a_missing_file_is_not_taken_for_a_text(translator):
+    with pytest.raises(xlgen.XlgenError, match="cannot be read"):
+        xlgen.find_terms(translator, ["my notes.md"])

@@ -50,3 +50,8 @@ def test_an_empty_domain_is_refused(tmp_path):
     (tmp_path / "manual.txt").write_text("")
     with pytest.raises(xlgen.XlgenError, match="no Italian text"):
         xlgen.load(domain=tmp_path / "manual.txt")
+
+
+def test_a_domain_may_be_texts_in_memory():
+    texts = ["Lo stabilimento chimico è chiuso.", "Ogni stabilimento ha un direttore."] * 30
+    assert xlgen.load(domain=texts).translate("chemical plant").best.text == "stabilimento chimico"

@@ -53,6 +53,8 @@ class Found:
             self.example = example
         if not self.capitalised or (self.capital_votes <= 0 < capital_votes):
             self.capitalised = capitalised
+        elif capital_votes > 0 and capitalised != self.capitalised:
+            capital_votes *= -2  # Linux kernel, after Linux Kernel
         self.count += count
         self.fresh += fresh
         self.capital_votes += capital_votes

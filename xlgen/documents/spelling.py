@@ -23,7 +23,12 @@ class Spelling:
         # With no running text to judge by, a heading's capitals stay unless its words are all seen without them.
         is_unseen = len(words) > 1 and any(self._usual[word].istitle() for word in words)
         is_name = found.capital_votes > 0 or (found.capital_votes == 0 and is_unseen)
-        text = found.capitalised if found.capitalised and is_name else " ".join(map(self._as_usual, words))
+        named = found.capitalised.split(" ")
+        text = (
+            found.capitalised
+            if found.capitalised and is_name
+            else " ".join([self._as_usual(word, named) for word in words])
+        )
         lowered = example.lower()
         position = lowered.find(phrase)
         if position < 0 and (match := re.search(r"([\s'’]+)".join(map(re.escape, words)), lowered)):
@@ -41,6 +46,7 @@ class Spelling:
             example = f"{cut.rpartition(' ')[0]} …" if start + _LONGEST_EXAMPLE < len(example) else cut
         return Term(text, count, example)
 
-    def _as_usual(self, word: str) -> str:
+    def _as_usual(self, word: str, named: list[str]) -> str:
+        """A common word may be seen only where sentences open, and is no name for that."""
         usual = self._usual[word]
-        return word if len(word) > 1 and usual.istitle() and self._is_common(word) else usual
+        return word if len(word) > 1 and usual.istitle() and usual not in named and self._is_common(word) else usual

@@ -60,7 +60,7 @@ class PairAnalyser:
     def as_attested(self, source: str, target: str) -> Iterator[TermPair]:
         """The pair as each part of speech that the source may be. The target keeps its own: `bank`, `bancario`."""
         sources, targets = self._analyse_both(source, target)
-        if not (ADJ in sources and ADJ in targets) and self._is_verb(source, target):
+        if not (ADJ in sources and ADJ in targets) and (self._is_verb(source, target) or self._has_verb_head(target)):
             return
         for pos, term in sources.items():
             pair = TermPair(term, targets.get(pos) or next(iter(targets.values())))
@@ -89,6 +89,11 @@ class PairAnalyser:
             return False
         source_share, target_share = self.source.verb_share(source_word), self.target.verb_share(target_word)
         return (target_share == 1 and source_share > 0) or (source_share > _MOSTLY and target_share > 0)
+
+    def _has_verb_head(self, target: str) -> bool:
+        head = key_of(target).split(" ")[-1 if self.target.grammar.compounds_precede else 0]
+        is_borrowed = self.source.zipf(head) > self.target.zipf(head)
+        return self.target.is_only_verb(head) and not is_borrowed and head not in self.target.grammar.function_words
 
     def _matched_in_number(self, pair: TermPair) -> TermPair:
         """Where articles show the number, a noun that does not has its partner's: `computers`, `computer`."""

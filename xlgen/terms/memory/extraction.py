@@ -1,4 +1,4 @@
-"""How a memory translates each of its terms: of the stretches that its occurrences offer, those that keep coming back."""
+"""How a memory translates each term: of the stretches that its occurrences offer, those that keep coming back."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

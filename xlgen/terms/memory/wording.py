@@ -16,7 +16,7 @@ from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory
 from xlgen.terms.pairs import PairAnalyser, TermPair
 
 _CACHED = 1 << 17
-_SHORT_SEGMENT = 3  # spaces
+_SHORT_SEGMENT = 5  # spaces
 _LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
 _SAME_ROW, _RESTYLED_ROW = 0.99, 0.9  # the confidence of an exact match
 
@@ -82,8 +82,7 @@ class MemoryWording:
         total = sum(wording.count for wording in wordings)
         used: dict[str, UsedWording] = {}
         for rank, (pair, count, example) in enumerate(wordings):
-            # One link in a long segment may be a slip of the aligner's, and no inconsistency of the client's.
-            if rank and count == 1 and " " not in key and example[0].count(" ") > _SHORT_SEGMENT:
+            if rank and count == 1 and _may_be_slip(key, example, wordings[0].pair.target.lexeme):
                 continue
             is_noun = pair.target.lexeme.pos == NOUN
             lexeme = pair.target_in(not _cells(pair.source, key) & ~PLURAL_CELLS) if is_noun else pair.target.lexeme
@@ -134,6 +133,13 @@ class MemoryWording:
                     Reading(pos, _cells(source, term), source.entry, occurrences, "", candidates, is_closed)
                 )
         return readings
+
+
+def _may_be_slip(term: str, segment: tuple[str, str], usual: Lexeme) -> bool:
+    """Whether a wording that was seen once may be the aligner's mistake, and no inconsistency of the client's."""
+    translation = f" {key_of(segment[1])} "
+    has_usual_wording = any(f" {key_of(form)} " in translation for form in usual.forms if form)
+    return has_usual_wording or (" " not in term and segment[0].count(" ") > _SHORT_SEGMENT)
 
 
 def _trust(term: str) -> Trust:
