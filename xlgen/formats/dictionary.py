@@ -14,6 +14,10 @@ Languages = tuple[str | None, str | None]
 
 _REMEDY = "Put a tab, a comma or a semicolon between a source and its translation, the same in every row."
 _FEWEST_COMPARED_ROWS = 3
+_THREE_LETTER_CODES = {
+    "eng": "en", "ita": "it", "spa": "es", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de", "por": "pt", "nld": "nl",
+    "dut": "nl", "pol": "pl", "rus": "ru", "zho": "zh", "chi": "zh", "jpn": "ja",
+}  # fmt: skip
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?")
 
 logger = logging.getLogger("xlgen")
@@ -54,10 +58,11 @@ def names_languages(table: Table, languages: Languages) -> bool:
     )
 
 
+@lru_cache(1 << 8)
 def language_in(tag: str) -> str:
     """`en` for `en-US`, `EN_gb`, `eng` or `English`."""
     first = re.split("[-_]", tag.strip().lower())[0]
-    return first if len(first) <= 2 else language_of(first) or first
+    return first if len(first) <= 2 else _THREE_LETTER_CODES.get(first) or language_of(first) or first
 
 
 def _apply_language_columns(table: Table, languages: Languages) -> None:
