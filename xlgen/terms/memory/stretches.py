@@ -58,7 +58,8 @@ class AlignedSegment:
         if not stretches:
             return None
         stretches.sort(key=len)
-        if not (missing := sum([token.kind == CONTENT for token in term]) - len(inside)):
+        linked = {at for at, _ in self._links if start <= at < end}
+        if not (missing := sum([token.kind == CONTENT for token in term]) - len(linked)):
             return Offer(term, tuple(stretches))
         guess: Words = ()
         if self._lacks_left_side(start, end):
