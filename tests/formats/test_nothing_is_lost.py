@@ -10,16 +10,18 @@ from logging.handlers import BufferingHandler
 
 import polib
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from xlgen import XlgenError
 from xlgen.formats.dictionary import read_dictionary
 from xlgen.formats.documents import read_paragraphs
+from xlgen.formats.memories import read_segments
 from xlgen.formats.phrase_lists import read_numbered_phrases, read_phrases
 from xlgen.formats.references import read_references
 from xlgen.formats.table import read_table
+from xlgen.formats.termbases import read_termbase
 
 AWKWARD = [
     "red wine", "house", "source", "target", "text", "translation", "date", "data", "noun", "reference", "nota", "en",
@@ -41,18 +43,25 @@ def saved(tmp_path_factory):
 
 
 @contextmanager
-def reported_lines():
-    """The set of lines that notices name, filled when the block ends."""
-    logger, notices, lines = logging.getLogger("xlgen"), BufferingHandler(100), set()
+def notices():
+    logger, handler = logging.getLogger("xlgen"), BufferingHandler(100)
     level = logger.level
     logger.setLevel(logging.INFO)
-    logger.addHandler(notices)
+    logger.addHandler(handler)
     try:
-        yield lines
+        yield handler.buffer
     finally:
-        logger.removeHandler(notices)
+        logger.removeHandler(handler)
         logger.setLevel(level)
-    for record in notices.buffer:
+
+
+@contextmanager
+def reported_lines():
+    """The set of lines that notices name, filled when the block ends."""
+    lines = set()
+    with notices() as records:
+        yield lines
+    for record in records:
         for numbers in re.findall(r"lines? (\d+(?:, \d+)*)", record.getMessage()):
             lines.update(map(int, numbers.split(", ")))
 
@@ -87,6 +96,7 @@ def test_each_saved_row_is_data_or_is_reported(saved, rows, separator, pairs):
 @settings(max_examples=15)
 @given(tables)
 def test_each_row_of_a_sheet_is_a_phrase_or_is_reported(saved, rows):
+    assume(filled_lines(rows))
     workbook, file = Workbook(), saved("", "sheet.xlsx")
     for cells in rows:
         workbook.active.append(cells)
@@ -255,3 +265,51 @@ def test_a_row_that_names_its_languages_is_no_header(saved, rows):
 def test_notes_in_a_language_are_not_its_terms(saved):
     file = saved("Notes (IT),Gender (IT),Term (EN),Term (IT)\nsecco,m,red wine,vino rosso\n")
     assert read_dictionary(file, languages=("en", "it")) == [("red wine", "vino rosso")]
+
+
+def test_a_column_of_notes_is_not_taken_for_the_translations(saved):
+    with pytest.raises(XlgenError, match="no column of translations"):
+        read_dictionary(saved("source,status,gender\nscreen,preferred,m\n"))
+
+
+# Each file's start, a unit with its source, target and draft mark, that mark, and its end.
+BILINGUAL = {
+    "a.tmx": (
+        "<tmx><body>",
+        '<tu>{2}<tuv xml:lang="en"><seg>{0}</seg></tuv><tuv xml:lang="it"><seg>{1}</seg></tuv></tu>',
+        '<prop type="x-state">fuzzy</prop>',
+        "</body></tmx>",
+    ),
+    "a.xlf": (
+        '<xliff version="1.2"><file source-language="en" target-language="it"><body>',
+        "<trans-unit><source>{0}</source><target {2}>{1}</target></trans-unit>",
+        'state="new"',
+        "</body></file></xliff>",
+    ),
+    "a.po": ("", '{2}msgid "{0}"\nmsgstr "{1}"\n\n', "#, fuzzy\n", ""),
+    "a.csv": ("en,it,status\n", "{0},{1},{2}\n", "fuzzy", ""),
+    "a.tbx": (
+        "<martif><text><body>",
+        '<termEntry><langSet xml:lang="en"><tig><term>{0}</term></tig></langSet>'
+        '<langSet xml:lang="it"><tig><term>{1}</term></tig></langSet></termEntry>',
+        "",
+        "</body></text></martif>",
+    ),
+}
+
+
+@settings(max_examples=20)
+@pytest.mark.parametrize("name", BILINGUAL)
+@given(units=st.lists(st.tuples(st.sampled_from(["città", ""]), st.booleans()), max_size=6))
+def test_each_unit_of_a_memory_or_termbase_is_read_or_counted(saved, name, units):
+    start, unit, draft_mark, end = BILINGUAL[name]
+    units = [("vino", False), *units]
+    body = "".join(
+        unit.format(f"word {n}", target, draft_mark * is_draft) for n, (target, is_draft) in enumerate(units)
+    )
+    file, languages = saved(start + body + end, name), ("en", "it")
+    with notices() as records:
+        read = read_termbase(file, languages).entries if name == "a.tbx" else read_segments(file, languages).pairs
+    counts = [int(count) for record in records for count in re.findall(r"left out (\d+)", record.getMessage())]
+    assert len(read) == sum(bool(target) and not (is_draft and draft_mark) for target, is_draft in units)
+    assert len(read) + sum(counts) == len(units)

@@ -1,6 +1,7 @@
 """The mark before a menu label's shortcut letter: `_Open` in GTK, `&Open` in Qt and Windows, `~Open` in LibreOffice."""
 
 import re
+from functools import cache, lru_cache
 
 MARKS = "_&~"
 
@@ -39,10 +40,20 @@ def _is_one_word(before: str, mark: str, after: str, language: str) -> bool:
         return before + after == "OK" or (mark == "~" and before.isupper())
     if mark != "_" or before[0].isupper():
         return True
-    from wordfreq import available_languages, word_frequency
-
-    if language not in available_languages():
-        return False
-    whole, *halves = (word_frequency(word, language) for word in (before + after, before, after))
+    whole, *halves = (_frequency(word, language) for word in (before + after, before, after))
     # Any letter or two passes for a frequent word, so beside one of those it is enough that the whole is a word.
     return whole > (1e-7 if min(len(before), len(after)) <= 2 else min(halves))
+
+
+@lru_cache(1 << 12)
+def _frequency(word: str, language: str) -> float:
+    from wordfreq import word_frequency
+
+    return word_frequency(word, language) if language in _counted_languages() else 0.0
+
+
+@cache
+def _counted_languages() -> set[str]:
+    from wordfreq import available_languages
+
+    return set(available_languages())

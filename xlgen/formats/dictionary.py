@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from xlgen.errors import XlgenError
-from xlgen.formats.headers import find_column, language_of, names_other_language, text_columns
+from xlgen.formats.headers import find_column, language_of, names_other_language, role_of, text_columns
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.table import SPACES, Table, read_table
 
@@ -105,6 +105,8 @@ def pair_columns(table: Table, languages: Languages, column: str | None = None) 
         source = next(index for index in candidates if index != target)
     if target is None:
         target = next(index for index in candidates if index != source)
+        if len(table.header) > 2 and target < len(table.header) and role_of(table.header[target]) == "other":
+            raise XlgenError(f"{table.name} has no column of translations. Label one `target`, or with its language.")
     for index, language in zip((source, target), languages, strict=True):
         if index < len(table.header) and names_other_language(table.header[index], language):
             logger.warning(f"{table.name}: the column {table.header[index]!r} is read as {language}. Check the file.")

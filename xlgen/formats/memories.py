@@ -1,5 +1,6 @@
-"""Translation memories: TMX, XLIFF, translated PO, or a sheet of pairs. Drafts and obsolete entries are left out."""
+"""Translation memories: TMX, XLIFF, translated PO, or a sheet of pairs. A notice counts the drafts left out."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from unicodedata import normalize
@@ -19,6 +20,9 @@ Pair = tuple[str, str]
 SUFFIXES = {".tmx", ".po", *XLIFF_SUFFIXES}
 
 _DRAFT_MARKS = {"fuzzy", "obsolete"}
+_UNFINISHED = ("", "")
+
+logger = logging.getLogger("xlgen")
 
 
 class Segments(NamedTuple):
@@ -51,7 +55,8 @@ def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | Non
     if suffix in (".tmx", ".xml"):
         from xlgen.formats.tmx import read_tmx
 
-        return Segments(clean_pairs(read_tmx(path, languages)), names_languages=True)
+        pairs = list(read_tmx(path, languages))
+        return Segments(_finished(pairs, len(pairs), name_of(path)), names_languages=True)
     if suffix in XLIFF_SUFFIXES:
         return _read_xliff(path, languages)
     if suffix in PO_SUFFIXES:
@@ -59,12 +64,13 @@ def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | Non
     if suffix == ".tbx":
         raise XlgenError(f"{name_of(path)} is a termbase, not a translation memory. Pass it with --glossary.")
     table, source, target = open_pairs(path, encoding, languages)
-    pairs = (
+    rows = list(complete_rows(table, source, target))
+    pairs = [
         (cells[source], cells[target])
-        for cells in complete_rows(table, source, target)
+        for cells in rows
         if not any(cell.lower() in _DRAFT_MARKS for at, cell in enumerate(cells) if at not in (source, target))
-    )
-    return Segments(clean_pairs(pairs), names_languages(table, languages))
+    ]
+    return Segments(_finished(pairs, len(rows), table.name), names_languages(table, languages))
 
 
 def clean_pairs(pairs: Iterable[Pair]) -> list[Pair]:
@@ -73,13 +79,21 @@ def clean_pairs(pairs: Iterable[Pair]) -> list[Pair]:
     return [pair for pair in cleaned if all(pair)]
 
 
+def _finished(pairs: list[Pair], total: int, name: str) -> list[Pair]:
+    """`clean_pairs`, with a notice of how many of the file's `total` are not among them."""
+    kept = clean_pairs(pairs)
+    if len(kept) < total:
+        logger.info(f"{name}: left out {total - len(kept):,} of {total:,} unit(s): drafts, or not in both languages.")
+    return kept
+
+
 def _read_xliff(path: AnyPath, languages: tuple[str, str]) -> Segments:
     from xlgen.formats.xliff import read_units
 
     by_languages: dict[Languages, list[Pair]] = {}
     for unit in read_units(path):
-        if unit.is_translated:
-            by_languages.setdefault(unit.languages, []).append((unit.source, unit.target))
+        pair = (unit.source, unit.target) if unit.is_translated else _UNFINISHED
+        by_languages.setdefault(unit.languages, []).append(pair)
     return _of_languages(by_languages, languages, name_of(path))
 
 
@@ -89,6 +103,7 @@ def _read_catalogue(path: AnyPath, languages: tuple[str, str], encoding: str | N
     def pairs() -> Iterator[Pair]:
         for entry in catalogue:
             if entry.obsolete or entry.fuzzy or entry.msgid in ("translator-credits", "translator_credits"):
+                yield _UNFINISHED
                 continue
             forms = [form for _, form in sorted(entry.msgstr_plural.items())]
             yield from zip((entry.msgid, entry.msgid_plural), forms or [entry.msgstr], strict=False)
@@ -106,9 +121,10 @@ def _of_languages(by_languages: dict[Languages, list[Pair]], languages: tuple[st
                 kept += pairs if step == 1 else [(target, source) for source, target in pairs]
                 is_reversed = step == -1
                 break
-    if not kept and any(by_languages.values()):
+    if not kept and any(pair != _UNFINISHED for pairs in by_languages.values() for pair in pairs):
         stated = printable(", ".join(sorted({tag for tags in by_languages for tag in tags if tag})))
         raise OtherLanguagesError(
             f"{name} is in {stated}, not in {' and '.join(languages)}. Give a memory of this pair."
         )
-    return Segments(clean_pairs(kept), any(map(any, by_languages)), is_reversed)
+    total = sum(map(len, by_languages.values()))
+    return Segments(_finished(kept, total, name), any(map(any, by_languages)), is_reversed)

@@ -1,5 +1,6 @@
 """Reading TBX termbases: the 2008 edition and version 3, in either of its styles."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -14,11 +15,14 @@ _LANGUAGE_SECTIONS = ("{*}langSet", "{*}langSec")
 _TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")
 _PROSE = {"term", "definition", "context", "subjectField", "langSet", "langSec", "tig", "ntig", "termSec"}
 
+logger = logging.getLogger("xlgen")
+
 
 def read_tbx(path: AnyPath, languages: tuple[str, str]) -> Termbase:
     """Each source term of a concept with each of its target terms. Other languages are passed over."""
     entries: list[Entry] = []
     found: set[str] = set()
+    one_sided = 0
     for concept in read_elements(path, ["termEntry", "conceptEntry"]):
         shared = traits_of(_fields(concept))
         terms: dict[str, list[tuple[str, Traits]]] = {language: [] for language in languages}
@@ -31,6 +35,7 @@ def read_tbx(path: AnyPath, languages: tuple[str, str]) -> Termbase:
         if kept := [term for term in sources + targets if term[1].is_kept]:
             entries += [Entry(text, text, traits, traits) for text, traits in kept]
             continue
+        one_sided += not (sources and targets)
         for (source, source_traits), (target, target_traits) in product(sources, targets):
             entries.append(Entry(source, target, source_traits, target_traits))
     if not entries:
@@ -38,6 +43,8 @@ def read_tbx(path: AnyPath, languages: tuple[str, str]) -> Termbase:
             f"{name_of(path)} has no TBX concept with terms in both {' and '.join(languages)}. "
             f"Its languages are: {printable(', '.join(sorted(found))) or 'none'}. Export both."
         )
+    if one_sided:
+        logger.info(f"{name_of(path)}: left out {one_sided:,} concept(s) not in both {' and '.join(languages)}.")
     return Termbase(name_of(path), entries, names_languages=True)
 
 

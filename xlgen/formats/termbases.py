@@ -1,6 +1,7 @@
 """Glossaries as people keep them: TBX, a sheet with any further columns, or the JSON Lines that xlgen writes."""
 
 import json
+import logging
 import re
 from functools import lru_cache
 
@@ -9,11 +10,13 @@ from xlgen.formats.dictionary import complete_rows, names_languages, open_pairs
 from xlgen.formats.glossaries import printable
 from xlgen.formats.headers import language_of, role_of
 from xlgen.formats.streams import AnyPath, name_of, plain_suffix
-from xlgen.formats.table import Row, Table, clean
+from xlgen.formats.table import Row, Table, clean, name_lines
 from xlgen.formats.term_entries import FORBIDDEN, IGNORED, Entry, Termbase, Traits, traits_of
 from xlgen.formats.text import read_lines
 
 _LONGEST_MARK = 30  # characters; a longer cell is prose
+
+logger = logging.getLogger("xlgen")
 
 
 def read_termbase(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> Termbase:
@@ -35,18 +38,23 @@ def clean_term(text: str) -> str:
 
 
 def _read_results(path: AnyPath, encoding: str | None) -> list[Entry]:
-    entries = []
+    entries, untranslated = [], []
     for number, line in enumerate(read_lines(path, encoding), 1):
         try:
             result = json.loads(line) if line.strip() else {"translations": []}
-            entries += [Entry(clean_term(result["source"]), clean_term(one["text"])) for one in result["translations"]]
+            pairs = [(clean_term(result["source"]), clean_term(one["text"])) for one in result["translations"]]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise XlgenError(
                 f"{name_of(path)}, line {number}: this is not a result as `--format jsonl` writes it. "
                 "Mend the line, or save the terms as CSV."
             ) from error
+        entries += [Entry(*pair) for pair in pairs if all(pair)]
+        if line.strip() and not any(map(all, pairs)):
+            untranslated.append(number)
     if not entries:
         raise XlgenError(f"{name_of(path)} has no result with a translation. Check the file.")
+    if untranslated:
+        logger.info(f"{name_of(path)}: left out {name_lines(untranslated)}, with no translation.")
     return entries
 
 

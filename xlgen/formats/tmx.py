@@ -17,7 +17,7 @@ _DRAFT_MARKS = {"fuzzy", "obsolete"}
 
 
 def read_tmx(path: AnyPath, languages: tuple[str, str]) -> Iterator[tuple[str, str]]:
-    """The units that have both languages, in any region or letter case. Other languages are passed over."""
+    """Each unit's two languages, in any region or letter case; two empty texts if it lacks one, or is a draft."""
     found: set[str] = set()
     for unit in read_elements(path, ["tu"]):
         segments: dict[str, Element] = {}
@@ -28,6 +28,8 @@ def read_tmx(path: AnyPath, languages: tuple[str, str]) -> Iterator[tuple[str, s
                 segments.setdefault(language, segment)
         if all(language in segments for language in languages) and not _is_draft(unit):
             yield _text(segments[languages[0]]), _text(segments[languages[1]])
+        else:
+            yield "", ""
     if not found >= set(languages):
         raise XlgenError(
             f"{name_of(path)} has no TMX unit in both {' and '.join(languages)}. "
