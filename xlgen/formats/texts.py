@@ -31,7 +31,7 @@ def documents_of(given: Paths | Documents) -> Documents:
     has_path = any(not isinstance(item, str) or os.path.exists(item) for item in sample)  # noqa: PTH110
     if has_path or all(map(_FILE_NAME.fullmatch, sample)):
         return Documents(list(checked))
-    return Documents([], map(os.fspath, checked))
+    return Documents([], map(str, checked))
 
 
 def _checked(item: object) -> AnyPath:

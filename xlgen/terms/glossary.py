@@ -61,6 +61,12 @@ class Glossary:
             if by_pos:
                 yield Match(end, [reading for readings in by_pos.values() for reading in readings], is_binding=True)
 
+    def forbidden(self, words: Sequence[str]) -> set[str]:
+        """The keys of the wordings that are forbidden for exactly these words."""
+        spans = self._spans(words, 0) if self._index.forbids else ()
+        found = next((found for end, _, found in spans if end == len(words)), [])
+        return self._target_forms([placed for placed in self._fitting(found, words) if placed.is_forbidden])
+
     def restriction(self, row: str) -> "Restriction | None":
         """What no translation of `row` may hold, if anything."""
         if not self._index.forbids:
@@ -71,19 +77,19 @@ class Glossary:
         for start in range(len(words)):
             for end, _, found in self._spans(words, start):
                 fitting = self._fitting(found, words[start:end])
-                banned, allowed = (
-                    {form for one in fitting if one.is_forbidden == wanted for form in self._analysed(one).target_forms}
-                    for wanted in (True, False)
-                )
+                banned = self._target_forms([placed for placed in fitting if placed.is_forbidden])
                 forbidden |= banned
-                approved |= allowed - banned
+                approved |= self._target_forms(fitting) - banned
         return Restriction(forbidden, sorted(approved, key=len, reverse=True)) if forbidden else None
+
+    def _target_forms(self, found: list[Placed]) -> set[str]:
+        return {form for placed in found for form in self._analysed(placed).target_forms}
 
     def _spans(self, words: Sequence[str], start: int) -> Iterator[tuple[int, str, list[Placed]]]:
         """The end and key of each span from `start` that may be a form of some entries, with those, shortest first."""
         prefixes, form = [""], ""
         for end in range(start + 1, len(words) + 1):
-            word = words[end - 1].lower()
+            word = key_of(words[end - 1])
             keys = [key for prefix in prefixes for key in self._continuations(prefix, word)]
             if not keys:
                 return
@@ -107,7 +113,7 @@ class Glossary:
         fitting = [placed for placed in found if has_capitals_of(self._analysed(placed).words, words)]
         if len(fitting) < 2:
             return fitting
-        key = " ".join(words).lower()
+        key = key_of(" ".join(words))
 
         def distance(placed: Placed) -> tuple[bool, bool]:
             counted = self._analysed(placed).words

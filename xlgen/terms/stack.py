@@ -9,6 +9,7 @@ from xlgen.terms.glossary import Glossary, Restriction
 from xlgen.terms.memory.store import Memory
 from xlgen.terms.memory.wording import MemoryWording
 from xlgen.terms.pairs import PairAnalyser
+from xlgen.terms.substitutes import Substitutes
 from xlgen.terms.term_index import TermIndex
 
 
@@ -19,7 +20,11 @@ class WordingStack:
         analyser = PairAnalyser(direction)
         self.glossary = Glossary(index, analyser) if index else None
         self.memory = MemoryWording(memories, analyser) if memories else None
-        self.wordings: list[Wording] = [source for source in (self.glossary, self.memory) if source]
+        forbids = index is not None and index.forbids
+        substitutes = (
+            Substitutes(self.glossary, self.memory, analyser.source, direction) if self.glossary and forbids else None
+        )
+        self.wordings: list[Wording] = [source for source in (self.glossary, substitutes, self.memory) if source]
 
     def stored(self, row: str) -> list[Stored]:
         """The translations of `row` as a whole, best first. They take the place of the model's."""

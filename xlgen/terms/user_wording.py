@@ -66,7 +66,8 @@ def read_glossaries(glossary: GivenPairs | None, languages: tuple[str, str], enc
     from xlgen.formats.termbases import clean_term, read_termbase
 
     paths, pairs = _paths_and_pairs(glossary, "glossary")
-    entries = [entry for pair in pairs if all((entry := Entry(*map(clean_term, pair)))[:2])]
+    cleaned = ((clean_term(source), clean_term(target)) for source, target in pairs)
+    entries = [Entry(source, target) for source, target in cleaned if source and target]
     given = [Termbase("the given pairs", entries)] if entries else []
     return given + [read_termbase(path, languages, encoding) for path in paths]
 

@@ -25,6 +25,6 @@ def learn_memory(pairs: Sequence[tuple[str, str]], direction: Direction) -> Memo
     digest = sha256()
     for side, language in zip(texts, languages, strict=True):
         arrays |= pack_segments(side, (segment_key(text, language.code) for text in side), language.code)
-        digest.update(arrays[f"{language.code}.segments.text"])
-        digest.update(arrays[f"{language.code}.segments.starts"])
+        digest.update(arrays[f"{language.code}.segments.text"].data)
+        digest.update(arrays[f"{language.code}.segments.starts"].data)
     return Memory(arrays, [language.code for language in languages], digest.hexdigest())

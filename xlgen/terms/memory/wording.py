@@ -71,7 +71,7 @@ class MemoryWording:
 
     def matches(self, words: Sequence[str], start: int) -> Iterator[Match]:
         for end in range(min(start + MAX_TERM_WORDS, len(words)), start, -1):
-            if readings := self._readings(" ".join(words[start:end]).lower()):
+            if readings := self._readings(" ".join(words[start:end])):
                 yield Match(end, readings)
 
     def used_wordings(self, term: str) -> list[UsedWording]:
@@ -113,7 +113,8 @@ class MemoryWording:
                         by_forms[forms] = earlier._replace(count=earlier.count + variant.count)
         return {pos: sorted(by_forms.values(), key=lambda one: -one.count) for pos, by_forms in found.items()}
 
-    def _find_readings(self, term: str) -> list[Reading]:
+    def _find_readings(self, span: str) -> list[Reading]:
+        term = key_of(span)
         if term in self._analyser.source.grammar.closed_words:
             return []
         readings = []
