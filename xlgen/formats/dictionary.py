@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from xlgen.errors import XlgenError
-from xlgen.formats.headers import find_column, language_of, names_other_language, role_of, text_columns
+from xlgen.formats.headers import find_column, is_language_tag, language_of, names_other_language, role_of, text_columns
 from xlgen.formats.streams import AnyPath
 from xlgen.formats.table import SPACES, Table, read_table
 
@@ -18,7 +18,6 @@ _THREE_LETTER_CODES = {
     "eng": "en", "ita": "it", "spa": "es", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de", "por": "pt", "nld": "nl",
     "dut": "nl", "pol": "pl", "rus": "ru", "zho": "zh", "chi": "zh", "jpn": "ja",
 }  # fmt: skip
-_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?")
 
 logger = logging.getLogger("xlgen")
 
@@ -67,20 +66,17 @@ def language_in(tag: str) -> str:
 
 def _apply_language_columns(table: Table, languages: Languages) -> None:
     """In DeepL's `screen,monitor,EN,IT`, each row names its languages. Keep this pair's, turned the right way."""
-    # A header of four languages ends in two codes as well, but its rows do not.
-    has_no_header = _row_languages(table.header) is not None
-    sample = [table.header] * has_no_header + table.sample
-    tagged = [found for cells in sample if (found := _row_languages(cells))]
-    if 2 * len(tagged) <= len(sample):
+    tagged = [found for cells in table.sample if (found := _row_languages(cells))]
+    if 2 * len(tagged) <= len(table.sample):
         return
     wanted = tuple(language_in(language or first) for language, first in zip(languages, tagged[0], strict=True))
-    rows = [(1, table.header)] * has_no_header + list(table.rows)
+    rows = list(table.rows)
     onward = [(number, cells[:2]) for number, cells in rows if _row_languages(cells) in (wanted, None)]
     back = [(number, cells[1::-1]) for number, cells in rows if _row_languages(cells) == wanted[::-1]]
     if not onward and not back:
         raise XlgenError(f"{table.name} has no row for {' and '.join(wanted)}. Check its third and fourth columns.")
     table.header, table.rows = list(wanted), iter(onward + back)
-    table.sample = [cells for _, cells in (onward + back)[: len(sample)]]
+    table.sample = [cells for _, cells in (onward + back)[: len(table.sample)]]
 
 
 def _row_languages(cells: list[str]) -> tuple[str, str] | None:
@@ -89,7 +85,7 @@ def _row_languages(cells: list[str]) -> tuple[str, str] | None:
 
 @lru_cache(1 << 10)
 def _tagged_languages(first: str, second: str) -> tuple[str, str] | None:
-    if all(_LANGUAGE_TAG.fullmatch(tag) and language_of(tag) for tag in (first, second)):
+    if is_language_tag(first) and is_language_tag(second):
         return language_in(first), language_in(second)
     return None
 

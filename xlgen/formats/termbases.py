@@ -68,7 +68,7 @@ def _read_sheet(path: AnyPath, languages: tuple[str, str], encoding: str | None)
         if not "".join(pair).isprintable():
             pair = clean_term(pair[0]), clean_term(pair[1])
         entries.append(Entry(*pair, *marks.of(cells)) if len(cells) > 2 else Entry(*pair))
-    if source < target:
+    if source < target or not names_languages(table, languages):
         return Termbase(table.name, _spare_first_column(entries), names_languages(table, languages))
     in_file_order = _spare_first_column([entry.reversed() for entry in entries])
     return Termbase(table.name, in_file_order, names_languages(table, languages)).reversed()

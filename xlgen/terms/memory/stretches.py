@@ -32,6 +32,7 @@ class AlignedSegment:
     def __init__(self, source: Side, target: Side, number: int, links: Sequence[tuple[int, int]]) -> None:
         self._source, self._target, self._links = source, target, links
         self._line, self._translation = source.lines[number], target.lines[number]
+        self._head_side = 1 if target.vocabulary.grammar.compounds_precede else -1
         self._words = sum([token.kind == CONTENT or token.word.isalpha() for token in self._line])
         self._is_negated = [
             any(token.word in side.negations for token in side.lines[number]) for side in (source, target)
@@ -76,11 +77,17 @@ class AlignedSegment:
 
     def _reach(self, edge: int, step: int, taken: set[int]) -> list[int]:
         """`edge`, and the unlinked content words beyond it."""
-        edges, at = [edge], edge + step
+        edges, at, verb_share = [edge], edge + step, self._target.vocabulary.verb_share
         while 0 <= at < len(self._translation) and at not in taken and (token := self._translation[at]).kind != BREAK:
             if token.kind == CONTENT:
                 if len(edges) > _MOST_ADDED_WORDS or not token.may_be_added:
                     break
+                if (
+                    step == self._head_side
+                    and token.word not in self._target.negations
+                    and verb_share(token.word) > 0.5
+                ):
+                    break  # verificato, of si è verificato un errore
                 edges.append(at)
             at += step
         return edges

@@ -18,7 +18,7 @@ from xlgen.terms.pairs import PairAnalyser, TermPair
 _CACHED = 1 << 17
 _SHORT_SEGMENT = 5  # spaces
 _LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
-_SAME_ROW, _RESTYLED_ROW = 0.99, 0.9  # the confidence of an exact match
+_SAME_ROW, _RESTYLED_ROW = 0.99, 0.75  # the confidence of an exact match
 
 
 class Trust(NamedTuple):
@@ -31,7 +31,8 @@ class Trust(NamedTuple):
         return (count - self.discount) / (total + self.prior)
 
 
-WORD_TRUST, TERM_TRUST = Trust(0.5, 1.0), Trust(0.3, 0.5)
+# These and the confidence of a restyled row were fitted by `experiments/memory.py fit`.
+WORD_TRUST, TERM_TRUST = Trust(0.3, 0.75), Trust(0.3, 0.25)
 
 
 class _Attested(NamedTuple):
