@@ -14,7 +14,9 @@ _LONGEST_EXAMPLE = 240
 class Spelling:
     def __init__(self, spellings: Counter[str], vocabulary: Vocabulary) -> None:
         self._markers, self._is_common = vocabulary.grammar.markers, vocabulary.is_common_word
-        by_weight = sorted(spellings.items(), key=lambda item: item[1] * (10 if item[0].islower() else 1))
+        by_weight = sorted(
+            spellings.items(), key=lambda item: item[1] * (10 if item[0].islower() else 2 if item[0].istitle() else 1)
+        )
         self._usual = {spelling.lower(): spelling for spelling, _ in by_weight}
 
     def term(self, phrase: str, count: int, found: Found) -> Term:

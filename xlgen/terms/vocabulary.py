@@ -45,6 +45,12 @@ class Vocabulary:
         is_used = any(reading.occurrences >= 1 for reading in self.readings(word))
         return (is_listed or is_used or word in self.grammar.function_words) and not self.is_name(word)
 
+    def noun_share(self, word: str) -> float:
+        """How often the word is a noun, of the times that it is a noun or an adjective. An unknown word is one."""
+        readings = self.nominal_readings(word)
+        as_adjective = sum(reading.occurrences for reading in readings if reading.lexeme.pos == ADJ)
+        return 1 - as_adjective / sum(reading.occurrences for reading in readings) if as_adjective else 1.0
+
     def is_only_verb(self, word: str) -> bool:
         """Whether it is neither a noun, an adjective nor a participle."""
         return self.verb_share(word) == 1 and all(reading.lexeme.pos != PART for reading in self.readings(word))

@@ -19,9 +19,10 @@ from xlgen.terms.vocabulary import Vocabulary
 # What a token may be in a term: anything; only a joint, as a preposition or an article is; or no part at all.
 CONTENT, JOINT, BREAK = range(3)
 
-_TOKEN = re.compile(r"\w+(?:-\w+)*(?:'(?=\w))?|[^\w\s]")
+_TOKEN = re.compile(r"\w+(?:-\w+)*(?:'(?=[\w«“]))?|[^\w\s\"'«»“”„]")  # quotation marks are passed over
 _STEM = 5  # letters that the forms of a verb are taken to share
 _COGNATE = 4  # first letters that related words share
+_SELDOM = 0.1
 _MOST_SEEDED_WORDS = 20_000
 _LISTED_CREDIT, _COGNATE_CREDIT = 2.0, 0.5  # in links
 
@@ -77,7 +78,7 @@ class Side:
 
     def _add(self, text: str) -> Token:
         word, grammar = text.lower().removesuffix("'"), self.vocabulary.grammar
-        is_acronym = len(text) > 1 and text.isupper()
+        is_acronym = len(word) > 1 and text.isupper()
         if word in grammar.markers and not is_acronym:
             kind = JOINT
         elif word in grammar.closed_words and word not in grammar.negations and not is_acronym:
@@ -86,7 +87,8 @@ class Side:
             kind = CONTENT if "_" not in word and any(map(str.isalpha, word)) else BREAK
         lemma = word if kind == BREAK else self.vocabulary.lemma(word)
         stem = lemma if kind == CONTENT and self.vocabulary.verb_share(word) < 1 else word[:_STEM]
-        may_be_added = word in grammar.negations or not (lemma in self._vague or self.vocabulary.is_only_verb(word))
+        is_vague = lemma in self._vague and self.vocabulary.noun_share(word) < _SELDOM
+        may_be_added = word in grammar.negations or not (is_vague or self.vocabulary.is_only_verb(word))
         self.tokens[text] = Token(text, word, lemma, kind, self.stems.setdefault(stem, len(self.stems)), may_be_added)
         return self.tokens[text]
 

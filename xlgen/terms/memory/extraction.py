@@ -8,7 +8,8 @@ from xlgen.terms.memory.store import MAX_TERM_WORDS, Variant
 from xlgen.terms.memory.stretches import AlignedSegment, Offer, Words
 
 _HABIT = 0.7  # the share of a stretch's occurrences in which a longer one must stand
-_GUESS_WEIGHT = 0.9  # so that, of two wordings as common, the one that was linked comes first
+# In ranking wordings, an occurrence counts for less if a word of the term has no link, or nothing to show for it.
+_GUESS_WEIGHT, _PARTIAL_WEIGHT = 0.9, 0.4
 _LARGE_MEMORY = 20_000  # segments; beyond it, a term must occur twice
 _MOST_VARIANTS = 8
 
@@ -63,7 +64,9 @@ def _variants(offers: dict[Offer, list[int]], source: Side, joints: set[str]) ->
     weights: dict[str, float] = defaultdict(float)
     for offer, segments in offers.items():
         if stretch := _choose(offer, support):
-            weights[_lemmas(stretch)] += len(segments) * (1 if offer.is_linked else _GUESS_WEIGHT)
+            is_partial = not offer.is_linked and stretch == offer.stretches[0]
+            weight = _PARTIAL_WEIGHT if is_partial else 1 if offer.is_linked else _GUESS_WEIGHT
+            weights[_lemmas(stretch)] += weight * len(segments)
             forms[_lemmas(stretch)].setdefault((_written(offer.term), _written(stretch)), []).extend(segments)
     variants = []
     commoner: list[set[str]] = []

@@ -48,7 +48,7 @@ class AlignedSegment:
         first, last = min(inside), max(inside)
         taken = {place for at, place in self._links if not start <= at < end}
         if first < last and not (taken.isdisjoint(range(first, last)) and _is_unbroken(translation[first:last])):
-            return None
+            return self._around_adjective(term, inside, taken)
         lefts, rights = self._reach(first, -1, taken), self._reach(last, 1, taken)
         stretches = [
             tuple(translation[left : right + 1])
@@ -60,7 +60,7 @@ class AlignedSegment:
             return None
         stretches.sort(key=len)
         linked = {at for at, _ in self._links if start <= at < end}
-        if not (missing := sum([token.kind == CONTENT for token in term]) - len(linked)):
+        if not (missing := _size(term) - len(linked)):
             return Offer(term, tuple(stretches))
         guess: Words = ()
         if self._lacks_left_side(start, end):
@@ -68,6 +68,15 @@ class AlignedSegment:
         elif missing < len(rights):
             guess = tuple(translation[first : rights[missing] + 1])
         return Offer(term, tuple(stretches), False, guess if guess in stretches else ())
+
+    def _around_adjective(self, term: Words, inside: list[int], taken: set[int]) -> Offer | None:
+        """Another word's adjective may stand inside: `grid lines` in `linee orizzontali della griglia`."""
+        places = range(min(inside), max(inside) + 1)
+        strangers = [self._translation[at] for at in taken.intersection(places)]
+        stretch = tuple(self._translation[at] for at in places if at not in taken)
+        is_adjective = len(strangers) == 1 and self._target.vocabulary.noun_share(strangers[0].word) < 0.5
+        is_whole = len(inside) == _size(term) == _size(stretch) and _is_unbroken(stretch)
+        return Offer(term, (stretch,)) if is_adjective and is_whole else None
 
     def _whole_translation(self) -> Words:
         """A term that is all that its segment says needs no links."""
@@ -120,6 +129,10 @@ def _follows_negation(line: Sequence[Token], at: int, side: Side) -> bool:
 def _may_be_opposite(words: Sequence[Token], side: Side) -> bool:
     prefixes = tuple(side.vocabulary.grammar.opposite_prefixes)
     return any(token.word.startswith(prefixes) or token.word.endswith(side.privative_endings) for token in words)
+
+
+def _size(words: Words) -> int:
+    return sum([token.kind == CONTENT for token in words])
 
 
 def _is_unbroken(tokens: Sequence[Token]) -> bool:
