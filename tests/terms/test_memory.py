@@ -192,3 +192,9 @@ def test_a_documents_terms_take_the_memorys_wordings(client):
         term.text: term for term in xlgen.find_terms(client, ["It is in the price lists.", "See the price lists."])
     }
     assert [wording.text for wording in terms["price lists"].wordings] == ["listini", "tariffari"]
+
+
+def test_a_half_translated_sheet_gives_the_terms_of_all_its_rows(english, saved):
+    sheet = saved("a.csv", "en,it\nThe invoice,La parcella\nOur invoice,\nThe red wine,\nOur red wine,\n")
+    wordings = {term.text: [wording.text for wording in term.wordings] for term in xlgen.find_terms(english, sheet)}
+    assert wordings == {"invoice": ["parcella"], "red wine": []}

@@ -37,16 +37,19 @@ class OtherLanguagesError(XlgenError):
     """A catalogue is of another pair of languages."""
 
 
-def is_bilingual(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> bool:
-    """Whether a document is TMX, or a sheet whose header names a source and a translation."""
-    suffix = plain_suffix(path)
-    if suffix not in (".csv", ".tsv", ".xlsx"):
-        return suffix == ".tmx"
-    header = read_table(path, encoding, languages=languages).header
-    sides = {
-        find_column(header, role, language) for role, language in zip(("source", "target"), languages, strict=True)
-    }
-    return len(sides - {None}) == 2
+def read_bilingual_sheet(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> list[Pair] | None:
+    """The rows of a sheet whose header names a source and a translation, translated or not. Else None."""
+    if plain_suffix(path) not in (".csv", ".tsv", ".xlsx"):
+        return None
+    table = read_table(path, encoding, languages=languages)
+    source, target = (
+        find_column(table.header, "source", languages[0]),
+        find_column(table.header, "target", languages[1]),
+    )
+    if source is None or target is None or source == target:
+        return None
+    rows = (cells + [""] * (len(table.header) - len(cells)) for _, cells in table.rows)
+    return [(cells[source], "" if _is_draft(cells, (source, target)) else cells[target]) for cells in rows]
 
 
 def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | None = None) -> Segments:
@@ -65,11 +68,7 @@ def read_segments(path: AnyPath, languages: tuple[str, str], encoding: str | Non
         raise XlgenError(f"{name_of(path)} is a termbase, not a translation memory. Pass it with --glossary.")
     table, source, target = open_pairs(path, encoding, languages)
     rows = list(complete_rows(table, source, target))
-    pairs = [
-        (cells[source], cells[target])
-        for cells in rows
-        if not any(cell.lower() in _DRAFT_MARKS for at, cell in enumerate(cells) if at not in (source, target))
-    ]
+    pairs = [(cells[source], cells[target]) for cells in rows if not _is_draft(cells, (source, target))]
     return Segments(_finished(pairs, len(rows), table.name), names_languages(table, languages))
 
 
@@ -77,6 +76,10 @@ def clean_pairs(pairs: Iterable[Pair]) -> list[Pair]:
     """Those with both sides, each on one line, with composed accents and no control characters."""
     cleaned = ((printable(normalize("NFC", source)), printable(normalize("NFC", target))) for source, target in pairs)
     return [pair for pair in cleaned if all(pair)]
+
+
+def _is_draft(cells: list[str], pair: tuple[int, int]) -> bool:
+    return len(cells) > 2 and any(cell.lower() in _DRAFT_MARKS for at, cell in enumerate(cells) if at not in pair)
 
 
 def _finished(pairs: list[Pair], total: int, name: str) -> list[Pair]:

@@ -44,7 +44,8 @@ def load(
     """
     folder = ModelFolder(BUNDLED if model is None else model)
     if folder.manifest["kind"] not in (KIND, "words"):
-        raise XlgenError(f"{folder.path} is a model for {folder.manifest['kind']}. Use it with `xlgen sentences`.")
+        use = "--memory" if folder.manifest["kind"] == "memory" else "`xlgen sentences`"
+        raise XlgenError(f"{folder.path} is a model for {folder.manifest['kind']}. Use it with {use}.")
     source, target = folder.direction(source, target)
     if folder.manifest["kind"] == KIND:
         wording = None
