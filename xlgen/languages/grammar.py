@@ -91,7 +91,7 @@ class Grammar:
     def before(self, form: str, following: str) -> str:
         """`form` as it is written before the word `following`: bel, gran, d'."""
         if form in self._short_forms:
-            return self._short_forms[form].get(self._onset(following), form)
+            return self._short_forms[form].get(self.onset(following), form)
         if form in self._habits and following.lower() in self._habits[form]:
             return self.habitual_forms[form]
         return form
@@ -99,7 +99,7 @@ class Grammar:
     def introduce(self, preposition: str, article: str, cell: int, following: str) -> list[str]:
         """The words that open a noun phrase whose noun is in `cell` and whose first word is `following`."""
         by_onset = self._articles.get(article)
-        form = by_onset.get(self._onset(following), by_onset["default"])[cell] if by_onset else ""
+        form = by_onset.get(self.onset(following), by_onset["default"])[cell] if by_onset else ""
         if not form:
             return [self.before(preposition, following)] if preposition else []
         if not preposition:
@@ -120,7 +120,7 @@ class Grammar:
         feminine = self.settings.get("feminine_ordinals", {}) if cell & 2 else {}
         return numeral[:-1] + feminine.get(numeral[-1], numeral[-1])
 
-    def _onset(self, word: str) -> str:
+    def onset(self, word: str) -> str:
         return _first_match(self._onsets, word)
 
 

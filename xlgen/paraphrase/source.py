@@ -9,8 +9,9 @@ from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Reading
-from xlgen.translate.parse import clean_tokens
-from xlgen.translate.words import Refusal, WordReader
+from xlgen.translate.tokens import plain_words
+from xlgen.translate.word_reader import WordReader
+from xlgen.translate.words import Refusal
 
 _DISAGREEMENT = 0.002
 _SHAPES = "give one noun, or an adjective and a noun"
@@ -35,7 +36,7 @@ class SourceReader:
 
     def read(self, phrase: str) -> Source:
         """The likeliest reading. Raises `Refusal` if there is none."""
-        forms = [token.lower() for token in clean_tokens(phrase)]
+        forms = [token.lower() for token in plain_words(phrase)]
         if len(forms) > 2 or not self._language.grammar.closed_words.isdisjoint(forms):
             raise Refusal("unsupported", _SHAPES)
         readings = [self._readings(form) for form in forms]

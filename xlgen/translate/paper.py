@@ -14,8 +14,8 @@ from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.languages.tags import ADJ, NOUN, TAGS
 from xlgen.model.phrases import Direction, Language
 from xlgen.spaces.neighbours import top_k, unit
-from xlgen.translate.parse import clean_tokens
 from xlgen.translate.results import Result, Translation
+from xlgen.translate.tokens import plain_words
 from xlgen.translate.words import Refusal
 
 Analysis = dict[int, tuple[int, int]]  # by part of speech: the word's position and its row
@@ -52,7 +52,7 @@ class PaperMethod:
         groups: dict[tuple[int, ...], dict[int, Analysis]] = {}
         for index, phrase in enumerate(phrases):
             try:
-                analysis = self._analyse([token.lower() for token in clean_tokens(phrase)])
+                analysis = self._analyse([token.lower() for token in plain_words(phrase)])
                 groups.setdefault(tuple(sorted(analysis, reverse=True)), {})[index] = analysis
             except Refusal as refusal:
                 results[index] = Result(phrase, refusal.status, (), refusal.reason)

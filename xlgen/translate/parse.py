@@ -1,39 +1,46 @@
-"""A batch of phrases to their likely parses, as arrays."""
+"""A batch of noun phrases to their likely parses, as arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from math import prod
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.languages.tokens import tokenise
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Reading, Wording
-from xlgen.translate.shapes import Nodes, Shape, Shapes, find_shapes
-from xlgen.translate.words import Refusal, Word, WordReader
+from xlgen.translate.clauses import noun_phrase_probability
+from xlgen.translate.segmentations import Segmentation, Segmenter
+from xlgen.translate.shapes import Nodes, Shape, Shapes
+from xlgen.translate.spans.reader import SpanReader
+from xlgen.translate.tokens import Token
+from xlgen.translate.trees import find_shapes
+from xlgen.translate.word_reader import WordReader
+from xlgen.translate.words import Refusal, Word
 
-MAX_WORDS = 6
-MAX_PHRASE_LENGTH = 300
-_LEAST_ODDS, _MOST_PARSES = 0.05, 4  # of a parse against the best
+_LEAST_ODDS, _MOST_PARSES = 0.05, 4  # of a parse against the best of its segmentation
+_MOST_PARSES_IN_ALL = 10
 _TRUST_IN_SEGMENTATION = 0.15
-_CLAUSE_ODDS = 0.004  # that input with a possible verb is a clause, before its words are weighed
-_LEAST_NOUN_PHRASE_CHANCE = 0.25
-_TOO_LONG = f"a phrase may have {MAX_WORDS} words, besides articles and degree adverbs"
-_NO_NOUN_PHRASE = "this is not a noun with its modifiers"
+_TRUST_IN_LENIENT_PARSE = 0.6
+_LEAST_NOUN_PHRASE_PROBABILITY = 0.25
 
 
-Parse = tuple[float, Sequence[Word], Shape]
+class Parse(NamedTuple):
+    probability: float
+    words: Sequence[Word]
+    shape: Shape
+    sources: Sequence[Sequence[Token]]  # of each word
 
 
 class Forest:
     """Parses, grouped by phrase. A parse has `sizes` of the `nodes`, from `firsts` on."""
 
     def __init__(self, phrases: list[int], parses: list[Parse], reading_chances: list[float]) -> None:
-        self.trees = [(words, shape) for _, words, shape in parses]
+        self.trees = [(parse.words, parse.shape) for parse in parses]
+        self.sources = [parse.sources for parse in parses]
         self.phrases = np.array(phrases)
-        self.chances = np.log([parse[0] for parse in parses], dtype=np.float32)
+        self.chances = np.log([parse.probability for parse in parses], dtype=np.float32)
         self.sizes = np.array([len(shape.nodes) for _, shape in self.trees])
         self.nodes = Nodes.of(shape for _, shape in self.trees)
         self.entries = np.array(
@@ -44,33 +51,23 @@ class Forest:
         self.parses = np.arange(len(parses)).repeat(self.sizes)
         self.parents = self.firsts[self.parses] + self.nodes.parent * self.is_modifier  # the root is its own
         self.reading_chances = reading_chances  # by phrase: that it was read rightly at all
+        self.outside: Sequence[Sequence[int]] = ()  # by phrase: the entries of the row's other words
 
     def reading(self, node: int) -> Reading:
         words, shape = self.trees[self.parses[node]]
-        own = shape.nodes[node - self.firsts[self.parses[node]]]
-        return words[own.word].readings[own.reading]
-
-
-def clean_tokens(phrase: str) -> list[str]:
-    if len(phrase) > MAX_PHRASE_LENGTH:
-        raise Refusal("unsupported", f"a phrase may have {MAX_PHRASE_LENGTH} characters, and this has {len(phrase):,}")
-    tokens = tokenise(phrase.strip().strip('"“”«»„').rstrip(".,;:…"))
-    if not tokens:
-        raise Refusal("unsupported", "there is no word here")
-    return tokens
+        found = shape.nodes[node - self.firsts[self.parses[node]]]
+        return words[found.word].readings[found.reading]
 
 
 class Parser:
     def __init__(self, direction: Direction, wordings: Sequence[Wording] = ()) -> None:
         self._language = direction.source
-        grammar = direction.source.grammar
-        articles = (word for word, marker in grammar.markers.items() if not marker.preposition)
-        self._uncounted = {*grammar.degrees.values(), *articles, grammar.possessive}
         self.reader = WordReader(direction)
-        self.wordings = list(wordings)
+        self.spans = SpanReader(direction, self.reader, wordings)
+        self.segmenter = Segmenter(self.reader, wordings)
         self._shapes = lru_cache(1 << 15)(self._find_shapes)
 
-    def parse(self, phrases: Sequence[str]) -> tuple[Forest | None, dict[int, Refusal]]:
+    def parse(self, phrases: Sequence[str | Sequence[Token]]) -> tuple[Forest | None, dict[int, Refusal]]:
         """The parses of the phrases that have any, and the refusal of each other one."""
         refusals: dict[int, Refusal] = {}
         owners: list[int] = []
@@ -78,104 +75,97 @@ class Parser:
         reading_chances = [1.0] * len(phrases)
         for index, phrase in enumerate(phrases):
             try:
-                own, reading_chances[index] = self._parse(phrase)
+                found, reading_chances[index] = self._parse(
+                    self.spans.read(phrase) if isinstance(phrase, str) else phrase
+                )
             except Refusal as refusal:
                 refusals[index] = refusal.with_traceback(None)
             else:
-                parses += own
-                owners += [index] * len(own)
+                parses += found
+                owners += [index] * len(found)
         return Forest(owners, parses, reading_chances) if parses else None, refusals
 
-    def _parse(self, phrase: str) -> tuple[list[Parse], float]:
-        """The best few parses with their shares, and the chance that the phrase was read rightly at all."""
-        segmentations, refusal = self._segmentations(clean_tokens(phrase))
-        found = [(words, parses) for words in segmentations if (parses := self._weigh(words, len(segmentations) > 1))]
+    def _parse(self, tokens: Sequence[Token]) -> tuple[list[Parse], float]:
+        """The best few parses with their shares, and the probability that the phrase was read rightly at all."""
+        segmentations, refusal = self.segmenter.segment(tokens)
+        found, certainty = self._weigh_all(segmentations, is_lenient=False), 1.0
+        if not found and not refusal and not _has_subject(segmentations[0].words):
+            found, certainty = self._weigh_leniently(segmentations), _TRUST_IN_LENIENT_PARSE
         if not found:
-            raise refusal or Refusal("unsupported", _NO_NOUN_PHRASE)
-        words, totals = found[0][0], [sum([parse[0] for parse in parses]) for _, parses in found]
-        chance = 1 / (1 + _clause_probability(words) / sum(totals))
-        if chance < _LEAST_NOUN_PHRASE_CHANCE:
-            raise Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
+            raise refusal or Refusal("unsupported", "this is not a noun with its modifiers")
+        totals = [sum([probability for probability, _ in shapes]) for _, shapes in found]
+        if not _is_heading(tokens):
+            is_noun_phrase = noun_phrase_probability(found[0][0].words, sum(totals), self._language.grammar.genitive)
+            if is_noun_phrase < _LEAST_NOUN_PHRASE_PROBABILITY:
+                raise Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
+            certainty *= is_noun_phrase
+        if len(found) == 1:
+            (words, sources, _), shapes = found[0]
+            parses = [Parse(weight / totals[0], words, shape, sources) for weight, shape in _best(shapes)]
+            return parses, certainty * _certainty(words)
         # A term and its words are two views of one text, so their counts hardly say which translates better.
-        weights = [total**_TRUST_IN_SEGMENTATION for total in totals]
-        kept: list[Parse] = [
-            (own / total * weight / sum(weights), row, shape)
-            for (row, parses), total, weight in zip(found, totals, weights, strict=True)
-            for own, shape in parses[:_MOST_PARSES]
-            if own >= _LEAST_ODDS * parses[0][0]
+        certainties = [_certainty(segmentation.words) for segmentation, _ in found]
+        weights = [
+            total**_TRUST_IN_SEGMENTATION * segmentation.odds * sureness
+            for (segmentation, _), total, sureness in zip(found, totals, certainties, strict=True)
         ]
-        return kept, chance * prod([word.adverb[1] for word in words]) if len(words) > 1 else chance
+        shares = [weight / sum(weights) for weight in weights]
+        parses = [
+            Parse(weight / total * share, words, shape, sources)
+            for ((words, sources, _), shapes), total, share in zip(found, totals, shares, strict=True)
+            for weight, shape in _best(shapes)
+        ]
+        if len(parses) > _MOST_PARSES_IN_ALL:
+            parses = sorted(parses, key=itemgetter(0), reverse=True)[:_MOST_PARSES_IN_ALL]
+        return parses, certainty * sum([share * sureness for share, sureness in zip(shares, certainties, strict=True)])
 
-    def _weigh(self, words: Sequence[Word], has_rivals: bool) -> list[tuple[float, Shape]]:
+    def _weigh_leniently(
+        self, segmentations: Sequence[Segmentation]
+    ) -> list[tuple[Segmentation, list[tuple[float, Shape]]]]:
+        """With adjectives after their nouns; failing that, with adjectives and rare verbs as nouns."""
+        if found := self._weigh_all(segmentations, is_lenient=True):
+            return found
+        as_nouns = [each._replace(words=list(map(self.reader.as_noun, each.words))) for each in segmentations]
+        return self._weigh_all(as_nouns, is_lenient=True)
+
+    def _weigh_all(
+        self, segmentations: Sequence[Segmentation], is_lenient: bool
+    ) -> list[tuple[Segmentation, list[tuple[float, Shape]]]]:
+        weighed = [(each, self._weigh(each.words, len(segmentations) > 1, is_lenient)) for each in segmentations]
+        return [(segmentation, shapes) for segmentation, shapes in weighed if shapes]
+
+    def _weigh(self, words: Sequence[Word], has_rivals: bool, is_lenient: bool) -> list[tuple[float, Shape]]:
         """The shapes of a row, best first. A shape's probability is that of its words, times the lift of each link."""
-        shapes, arcs = self._shapes(tuple([word.kind for word in words]))
+        shapes, arcs = self._shapes(tuple([word.kind_number for word in words]), is_lenient)
         if len(shapes) == 1 and not has_rivals and not any(word.verb_odds for word in words):
             return [(1.0, shapes[0])]
         lift, tokens, weights = self._language.usage.lift, self._language.tokens, []
-        for at, reading, link, head, head_reading in arcs:
-            own = words[at].readings[reading]
-            link_lift = lift(words[head].readings[head_reading].entry, own.entry, link) if head >= 0 else 1
-            weights.append(own.occurrences / tokens * link_lift)
+        for at, reading_number, link, head, head_reading in arcs:
+            reading = words[at].readings[reading_number]
+            link_lift = lift(words[head].readings[head_reading].entry, reading.entry, link) if head >= 0 else 1
+            weights.append(reading.occurrences / tokens * link_lift)
         weighed = [(prod([weights[arc] for arc in shape.arcs]) * shape.agreement, shape) for shape in shapes]
         return sorted(weighed, key=itemgetter(0), reverse=True)
 
-    def _find_shapes(self, kinds: tuple[int, ...]) -> Shapes:
-        return find_shapes([self.reader.kinds[kind] for kind in kinds], self._language)
-
-    def _segmentations(self, tokens: list[str]) -> tuple[list[list[Word]], Refusal | None]:
-        """The phrase word by word, and once more for each term of several words or listed hyphenated word in it.
-
-        The refusal is that of the first word that cannot be read, which stands unless a term takes the word in.
-        """
-        if len(tokens) > MAX_WORDS and sum(token.lower() not in self._uncounted for token in tokens) > MAX_WORDS:
-            raise Refusal("unsupported", _TOO_LONG)
-        words: list[Word] = []
-        refusal = None
-        for token in self._bind(tokens) if self.wordings else tokens:
-            if isinstance(token, Word):
-                words.append(token)
-            elif isinstance(found := self.reader.read(token), Refusal):
-                words.append(self.reader.unread(token))
-                refusal = refusal or found
-            else:
-                words += found
-        segmentations = [words]
-        for start, word in enumerate(words):
-            if word.parts:
-                segmentations.append([*words[:start], *word.parts, *words[start + 1 :]])
-            key = word.key
-            for end in range(start + 1, len(words)) if word.terms else ():
-                key = f"{key} {words[end].key}"  # an approved word has none
-                if key in word.terms and (term := self.reader.term(key)):
-                    segmentations.append([*words[:start], term, *words[end + 1 :]])
-        short = [own for own in segmentations if len(own) <= MAX_WORDS or self._fits(own)]
-        if not short:
-            raise refusal or Refusal("unsupported", _TOO_LONG)
-        return short, refusal
-
-    def _bind(self, tokens: list[str]) -> Iterator[str | Word]:
-        """The tokens, with each binding term as one word."""
-        start = 0
-        while start < len(tokens):
-            matches = (match for wording in self.wordings for match in wording.matches(tokens, start))
-            match = next((match for match in matches if match.is_binding), None)
-            if match:
-                yield self.reader.word(" ".join(tokens[start : match.end]).lower(), match.readings, is_approved=True)
-            else:
-                yield tokens[start]
-            start = match.end if match else start + 1
-
-    def _fits(self, words: list[Word]) -> bool:
-        """Splitting at hyphens may make a short phrase long."""
-        return sum(word.text not in self._uncounted for word in words) <= MAX_WORDS and len(words) <= 2 * MAX_WORDS
+    def _find_shapes(self, kind_numbers: tuple[int, ...], is_lenient: bool) -> Shapes:
+        return find_shapes([self.reader.maker.kinds[number] for number in kind_numbers], self._language, is_lenient)
 
 
-def _clause_probability(words: Sequence[Word]) -> float:
-    """The rival reading: any one of the words is a verb, and the words are independent."""
-    odds, probability = words[0].verb_odds, words[0].frequency
-    for before, word in pairwise(words):
-        # A verb follows a noun, and tends to look the other number: dogs bark, dog barks.
-        suits_verb = 0.2 if word.is_plural == before.is_plural else 3 + 40 * before.is_plural
-        odds += word.verb_odds * before.noun_share * suits_verb
-        probability *= word.frequency
-    return _CLAUSE_ODDS * odds * probability * (len(words) > 1)
+def _best(shapes: list[tuple[float, Shape]]) -> list[tuple[float, Shape]]:
+    return [(weight, shape) for weight, shape in shapes[:_MOST_PARSES] if weight >= _LEAST_ODDS * shapes[0][0]]
+
+
+def _certainty(words: Sequence[Word]) -> float:
+    """An adverb alone is the engine's to translate."""
+    return 1.0 if len(words) == 1 and words[0].kind.degree else prod([word.certainty for word in words])
+
+
+def _has_subject(words: Sequence[Word]) -> bool:
+    """Whether it opens as a sentence would: `the dog barked`."""
+    first = words[0].kind if words else None
+    return first is None or bool(first.determiner or first.is_owner or (first.marker and not first.marker.preposition))
+
+
+def _is_heading(tokens: Sequence[Token]) -> bool:
+    """A clause is not written in Title Case: `Stair Lifts`."""
+    return tokens[-1].text.istitle() and not any(len(token.text) > 3 and token.text.islower() for token in tokens)

@@ -1,20 +1,16 @@
-"""From chosen lemmas and links to words: order, agreement, articles and elision."""
+"""From chosen lemmas and links to words: agreement, articles and elision."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from xlgen.languages.grammar import DEFINITE, INDEFINITE
-from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_BARE, PREPOSITION, ROOT
+from xlgen.languages.conventions import Forms, conventions_of
+from xlgen.languages.elision import Elision
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
-from xlgen.translate.results import Alignment
-from xlgen.translate.shapes import Node, Shape
+from xlgen.translate.layout import Content, Fixed, Layout
+from xlgen.translate.shapes import Shape
 from xlgen.translate.words import MANNER, Word
-
-Forms = tuple[str, ...]
-# The cells to try for a singular and for a plural; a noun with one number keeps it.
-_CELL_ORDER = ((0, 2, 1, 3), (1, 3, 0, 2))
 
 
 class Rendered(NamedTuple):
@@ -26,35 +22,16 @@ class Rendered(NamedTuple):
     pieces: Sequence[str]
     sources: tuple[int | None, ...]
     cell: int | None = None  # the gender and number of the head, if it is a noun
-
-    def alignment(self) -> Alignment:
-        """The links from source words to the target's words as split at spaces."""
-        if self.text.count(" ") + 1 == len(self.pieces) and "'" not in self.text:
-            return _one_to_one(self.sources)
-        links: set[tuple[int, int]] = set()
-        position = 0
-        for piece, source in zip(self.pieces, self.sources, strict=True):
-            last = position + piece.count(" ")
-            if source is not None:
-                links.update((source, target) for target in range(position, last + 1))
-            position = last + (not piece.endswith("'"))
-        return tuple(sorted(links))
-
-
-class _Place(NamedTuple):
-    """A node in target order. `agrees_with` is its noun; `opens` are the nouns whose phrases start here."""
-
-    at: int
-    node: Node
-    agrees_with: int
-    cell_order: tuple[int, ...]  # of that noun
-    is_prenominal: bool
-    opens: tuple[tuple[int, str, str, tuple[int, ...]], ...]  # (node, preposition, article, cell order), inmost first
+    adjective_forms: Forms = ()  # of the head, if it is an adjective, so that it can agree with a noun elsewhere
 
 
 class Renderer:
     def __init__(self, language: Language) -> None:
         self._language, self._grammar, self._lexicon = language, language.grammar, language.lexicon
+        conventions = conventions_of(language.code)
+        self._relatives = conventions.words("relatives")
+        self._hyphenated = {prefix[:-1] for prefix in self._grammar.opposite_prefixes if prefix.endswith("-")}  # non-
+        self.elision = Elision(language.grammar, conventions)
         self.forms = lru_cache(1 << 17)(self._lexicon.forms)
 
     def render(
@@ -66,51 +43,64 @@ class Renderer:
         links: tuple[int, ...],
     ) -> Rendered:
         """`links` holds each node's link, with its bits inverted if it stands inside its earlier sibling."""
-        layout = shape.layouts.get(links)
-        if layout is None:
-            layout = shape.layouts[links] = self._lay_out(shape, links)[::-1]
+        slots = shape.layouts.get(links)
+        if slots is None:
+            slots = shape.layouts[links] = Layout(self._language, words, shape, links).slots[::-1]
         # Backwards, since an article or a short form depends on the word after it.
         pieces: list[str] = []
         sources: list[int | None] = []
         adjective = noun = None
-        for at, node, agrees_with, cell_order, is_prenominal, opens in layout:
-            own, adverb = forms[at], ""
-            if node.degree == MANNER:
-                adverb = words[node.word - 1].adverb[0]
-            elif node.degree:
-                own, adverb = self._grade(entries[at], own, node.degree)
-            form = own[_cell(forms[agrees_with], cell_order)] or next(filter(None, own))
-            if is_prenominal and not adverb:
-                form = self._grammar.before(form, pieces[-1])
-            if at == 0:
-                noun = form
-            elif agrees_with != at and (agrees_with == 0 or adjective is None):
-                adjective = form
-            if node.label is not None:
-                pieces.append(words[node.label].text)
-                sources.append(node.label)
-            pieces.append(form)
-            sources.append(node.word)
-            if adverb:
-                pieces.append(adverb)
-                sources.append(node.word - (node.degree == MANNER))
-            for opened, preposition, article, opened_order in opens:
-                source, cell = shape.nodes[opened], _cell(forms[opened], opened_order)
-                if source.numeral is not None:
-                    pieces.append(self._grammar.agree_numeral(words[source.numeral].text, cell))
-                    sources.append(source.numeral)
-                opening = self._grammar.introduce(preposition, article, cell, pieces[-1])
+        head_cell, head_forms = 0, forms[0]
+        for slot in slots:
+            agrees_with, cell_order = slot.agreement
+            cell = _cell(forms[agrees_with], cell_order) if agrees_with >= 0 else 0
+            if isinstance(slot, Content):
+                _, index, node, is_prenominal, has_capital, is_possessor = slot
+                lemma_forms, adverb = forms[index], ""
+                if node.degree == MANNER:
+                    adverb = words[node.word - 1].forms[0]
+                elif node.degree:
+                    lemma_forms, adverb = self._grade(entries[index], lemma_forms, node.degree)
+                form = lemma_forms[cell] or next(filter(None, lemma_forms))
+                if is_prenominal and not adverb and pieces:
+                    form = self.elision.before(form, pieces[-1])
+                if has_capital:
+                    form = form[0].upper() + form[1:]
+                if index == 0:
+                    noun, head_cell, head_forms = form, cell, lemma_forms
+                elif agrees_with != index and (agrees_with == 0 or adjective is None):
+                    adjective = form
+                if adverb in self._hyphenated:
+                    form, adverb = f"{adverb}-{form}", ""
+                pieces.append(f"{form}'{self._grammar.possessive}" if is_possessor else form)
+                sources.append(node.word)
+                if adverb:
+                    pieces.append(adverb)
+                    sources.append(node.word - (node.degree == MANNER))
+            elif isinstance(slot, Fixed):
+                form = (slot.forms or words[slot.source].forms)[cell]
+                pieces.append(self.elision.before(form, pieces[-1]) if slot.is_prenominal and pieces else form)
+                sources.append(slot.source)
+            else:
+                is_bare = slot.yields_to_relative and pieces[-2] in self._relatives and not cell % 2
+                opening = self.elision.introduce(slot.preposition, "" if is_bare else slot.article, cell, pieces[-1])
                 pieces += opening[::-1]
-                sources += [source.marker] * len(opening)
-        if shape.nodes[0].pos != NOUN:
-            adjective, noun = noun if shape.nodes[0].pos == ADJ else None, None
-        elif noun and " " in noun:
-            adjective, noun = self._split_term(noun, adjective)
+                sources += [slot.source] * len(opening)
         pieces.reverse()
-        text = " ".join(pieces)
-        if "' " in text:
-            text = "".join(piece if piece.endswith("'") else f"{piece} " for piece in pieces).rstrip()
-        head_cell = _cell(forms[0], _CELL_ORDER[links[0] & 1]) if noun else None
+        text, pos = join_pieces(pieces), shape.nodes[0].pos
+        if pos != NOUN:
+            is_adjective = pos == ADJ
+            return Rendered(
+                text,
+                noun if is_adjective else None,
+                None,
+                pieces,
+                tuple(sources[::-1]),
+                None,
+                head_forms if is_adjective else (),
+            )
+        if noun and " " in noun:
+            adjective, noun = self._split_term(noun, adjective)
         return Rendered(text, adjective, noun, pieces, tuple(sources[::-1]), head_cell)
 
     def _grade(self, entry: int, forms: Forms, degree: str) -> tuple[Forms, str]:
@@ -128,28 +118,17 @@ class Renderer:
         is_adjective = row >= 0 and any(self._lexicon.pos[sense.entry] == ADJ for sense in self._lexicon.senses(row))
         return parts[0] if is_adjective else adjective, noun
 
-    def _lay_out(self, shape: Shape, signed_links: tuple[int, ...]) -> list[_Place]:
-        links = [link if link >= 0 else ~link for link in signed_links]
 
-        def phrase(index: int) -> list[_Place]:
-            node, link = shape.nodes[index], links[index]
-            sides: tuple[list[int], list[int]] = ([], [])
-            for child in range(index + 1, len(links)):
-                if shape.nodes[child].parent == index:
-                    side = sides[int(self._language.precedes_head[links[child]])]
-                    side.insert(len(side) - (signed_links[child] < 0), child)
-            noun = index if link >= ROOT else node.parent
-            own = _Place(index, node, noun, _CELL_ORDER[links[noun] & 1], link == ADJECTIVE_BEFORE, ())
-            places = [place for child in reversed(sides[1]) for place in phrase(child)]
-            places += [own, *(place for child in sides[0] for place in phrase(child))]
-            preposition = self._grammar.prepositions[PREPOSITION[link]] if PREPOSITION[link] >= 0 else ""
-            keeps_article = index == 0 or (node.article == INDEFINITE and not IS_BARE[link])
-            article = node.article if keeps_article else DEFINITE * bool(HAS_ARTICLE[link])
-            if preposition or article or node.numeral is not None:
-                places[0] = places[0]._replace(opens=(*places[0].opens, (index, preposition, article, own.cell_order)))
-            return places
+def is_elided(piece: str) -> bool:
+    """Whether the next word follows with no space: `dell'`, but not `po'`."""
+    return piece.endswith("'") and piece[-2:-1].isalpha() and piece[-2] not in "aeiousAEIOUS"
 
-        return phrase(0)
+
+def join_pieces(pieces: Sequence[str]) -> str:
+    text = " ".join(pieces)
+    if "' " not in text:
+        return text
+    return "".join(piece if is_elided(piece) else f"{piece} " for piece in pieces).rstrip()
 
 
 def _cell(forms: Forms, order: tuple[int, ...]) -> int:
@@ -157,8 +136,3 @@ def _cell(forms: Forms, order: tuple[int, ...]) -> int:
         if forms[cell]:
             return cell
     return 0
-
-
-@lru_cache(1 << 12)
-def _one_to_one(sources: tuple[int | None, ...]) -> Alignment:
-    return tuple(sorted((source, target) for target, source in enumerate(sources) if source is not None))

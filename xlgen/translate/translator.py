@@ -86,7 +86,7 @@ class Translator(TranslatorShell):
         # Given a batch's results as noun phrases, it puts its answer in the place of each row that reads as a label.
         self._labels: Callable[[list[Result], int, bool], list[Result]] | None = None
         self._vector_methods: dict[str, PaperMethod] = {}
-        self._word_probabilities = WordProbabilities(self._direction, self._best.parser.reader)
+        self._word_probabilities = WordProbabilities(self._direction, self._best.parser)
         if domain is not None:
             from xlgen.terms.domain import read_domain
 

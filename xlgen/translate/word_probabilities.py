@@ -7,14 +7,15 @@ from functools import lru_cache
 from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Reading
-from xlgen.translate.words import Refusal, WordReader
+from xlgen.translate.parse import Parser
+from xlgen.translate.tokens import MAX_ROW_LENGTH
 
 _LEAST_PROBABILITY = 1e-4
 
 
 class WordProbabilities:
-    def __init__(self, direction: Direction, reader: WordReader) -> None:
-        self._direction, self._reader = direction, reader
+    def __init__(self, direction: Direction, parser: Parser) -> None:
+        self._direction, self._parser = direction, parser
         self._distribution = lru_cache(1 << 17)(self._find_distribution)
 
     def __call__(self, source_word: str, target_word: str) -> float:
@@ -23,12 +24,11 @@ class WordProbabilities:
 
     def _find_distribution(self, source_word: str) -> dict[str, float]:
         """p(target lemma | `source_word`), under each of the lemma's spellings."""
-        words = self._reader.read(source_word) if source_word else ()
+        tokens = self._parser.spans.read(source_word[:MAX_ROW_LENGTH])
+        segmentations, _ = self._parser.segmenter.segment(tokens)
         shares: dict[str, float] = defaultdict(float)
-        for word in () if isinstance(words, Refusal) else words:
+        for word in segmentations[0].words:
             total = sum(reading.occurrences for reading in word.readings)
-            if self._reader.kinds[word.kind].numeral:
-                shares[key_of(word.text)] = 1
             for reading in word.readings:
                 for forms, probability in self._translations(reading):
                     for spelling in self._spellings(forms):

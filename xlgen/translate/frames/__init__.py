@@ -1,0 +1,1 @@
+"""What stands around the noun phrases of a row: punctuation and conjunctions, taken off and put back."""

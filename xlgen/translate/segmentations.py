@@ -1,0 +1,133 @@
+"""The ways to cut a phrase into words and terms: `stainless steel` + `screw`, or word by word."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xlgen.terms.candidates import Match, Wording
+from xlgen.translate.tokens import Token
+from xlgen.translate.word_reader import WordReader
+from xlgen.translate.words import Refusal, Word
+
+_MOST_SEGMENTATIONS = 6
+_SUREST_MEMORY = 0.97
+
+
+class Segmentation(NamedTuple):
+    """`sources` has the tokens of each word. `odds` are those that a memory gives it against the others."""
+
+    words: Sequence[Word]
+    sources: Sequence[Sequence[Token]]
+    odds: float = 1.0
+
+
+class _Step(NamedTuple):
+    """Words that stand for the plain words up to the one before `end`."""
+
+    end: int
+    words: Sequence[Word]
+    odds: float = 1.0
+
+
+class Segmenter:
+    def __init__(self, reader: WordReader, wordings: Sequence[Wording]) -> None:
+        self._reader, self._wordings = reader, wordings
+
+    def segment(self, tokens: Sequence[Token]) -> tuple[list[Segmentation], Refusal | None]:
+        """Word by word first, then those with the fewest words.
+
+        The refusal is that of the first word that cannot be read, which stands unless a term takes the word in.
+        """
+        remembered = self._remembered(tokens) if self._wordings else {}
+        words: list[Word] = []
+        sources: list[Sequence[Token]] = []
+        firsts, refusal = [], None
+        for at, token in enumerate(tokens):
+            firsts.append(len(words))
+            found = (token.word,) if token.word else self._reader.read(token.text)
+            if remembered and (
+                single := next((match for match in remembered.get(at, ()) if match.end == at + 1), None)
+            ):
+                found = (self._with_memory(token, found, single),)
+            if isinstance(found, Refusal):
+                if found.may_be_copied and len(tokens) > 1:
+                    found = (self._reader.keyed(self._reader.unknown(token.text), token.text),)
+                else:
+                    refusal, found = (
+                        refusal or found,
+                        (self._reader.keyed(self._reader.maker.word(token.text), token.text),),
+                    )
+            words += found
+            sources += [(token,)] * len(found)
+        plain = Segmentation(words, sources)
+        steps = {
+            start: choices
+            for start, word in enumerate(words)
+            if (word.terms or word.parts) and (choices := list(self._steps(words, start)))
+        }
+        for at, matches in remembered.items():
+            for match in matches:
+                if match.end > at + 1:
+                    step = self._memory_step([*firsts, len(words)][match.end], tokens[at : match.end], match)
+                    steps.setdefault(firsts[at], []).insert(0, step)
+        return [plain, *_combine(plain, steps)] if steps else [plain], refusal
+
+    def _steps(self, words: Sequence[Word], start: int) -> Iterator[_Step]:
+        first = words[start]
+        if first.parts:
+            yield _Step(start + 1, first.parts)
+        key = first.key
+        for end in range(start + 1, len(words)) if first.terms else ():
+            key = f"{key} {words[end].key}"  # a word that no term may take in has none
+            if key in first.terms and (term := self._reader.term(key)):
+                yield _Step(end + 1, (term,))
+
+    def _remembered(self, tokens: Sequence[Token]) -> dict[int, list[Match]]:
+        """The competing matches that start at each token. None takes in a span that is already known."""
+        spellings = [token.text for token in tokens]
+        found = {}
+        for at in range(len(tokens)):
+            matches = (match for wording in self._wordings for match in wording.matches(spellings, at))
+            free = [
+                m for m in matches if not m.is_binding and all(not t.word or t.word.key for t in tokens[at : m.end])
+            ]
+            if free := [match for match in free if match.end > at + 1 or not tokens[at].word]:
+                found[at] = free
+        return found
+
+    def _with_memory(self, token: Token, found: Sequence[Word] | Refusal, match: Match) -> Word:
+        """A memory's readings of one word take the place of the lexicon's with the same part of speech."""
+        if isinstance(found, Refusal) or len(found) > 1 or found[0].kind.is_literal:
+            return self._reader.keyed(self._reader.maker.word(token.text.lower(), match.readings), token.text)
+        replaced = {reading.pos for reading in match.readings}
+        kept = [reading for reading in found[0].readings if reading.pos not in replaced]
+        return self._reader.keyed(self._reader.maker.changed(found[0], [*match.readings, *kept]), token.text)
+
+    def _memory_step(self, end: int, tokens: Sequence[Token], match: Match) -> _Step:
+        share = min(sum(candidate.probability or 0 for candidate in match.readings[0].candidates), _SUREST_MEMORY)
+        word = self._reader.maker.word(" ".join(token.text for token in tokens).lower(), match.readings)
+        return _Step(end, (word,), max(share / (1 - share), 1))
+
+
+def _combine(plain: Segmentation, steps: dict[int, list[_Step]]) -> list[Segmentation]:
+    """The best few paths through the steps and the plain words, besides the path of plain words alone.
+
+    From right to left, each position keeps its best paths to the end, so the work is linear in the number of terms.
+    """
+    size = len(plain.words)
+    paths: dict[int, list[Segmentation]] = {size: [Segmentation((), ())]}
+    for start in reversed(range(size)):
+        found = []
+        for end, words, odds in (_Step(start + 1, plain.words[start : start + 1]), *steps.get(start, ())):
+            tokens = [token for source in plain.sources[start:end] for token in source]
+            for rest in paths[end]:
+                found.append(
+                    Segmentation((*words, *rest.words), (*[tokens] * len(words), *rest.sources), odds * rest.odds)
+                )
+        paths[start] = sorted(found, key=lambda path: (-path.odds, len(path.words)))[:_MOST_SEGMENTATIONS]
+    is_plain = (
+        len(path.words) == size and all(a is b for a, b in zip(path.words, plain.words, strict=True))
+        for path in paths[0]
+    )
+    return [path for path, plain_path in zip(paths[0], is_plain, strict=True) if not plain_path][
+        : _MOST_SEGMENTATIONS - 1
+    ]

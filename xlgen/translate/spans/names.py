@@ -1,0 +1,215 @@
+"""People, brands, eponyms and Latin names, which stay; places and institutions, which keep their capitals."""
+
+import re
+from functools import cached_property
+
+from xlgen.languages.tags import NOUN
+from xlgen.terms.candidates import Reading
+from xlgen.translate.spans.capitals import ELIDED_SURNAME, Capitals
+from xlgen.translate.spans.codes import Codes
+from xlgen.translate.spans.row import Found, Row, SpanFinder
+from xlgen.translate.words import LABEL, Word
+
+# That a copy is right: of a person or a brand that is listed; of a name known by its place; of one known by its case.
+_KNOWN, _LIKELY, _POSSIBLE = 0.9, 0.7, 0.45
+_LONGEST_TERM = 6
+_COMMONEST_GENUS, _COMMONEST_SPECIES = 3.6, 3.0  # Zipf
+
+
+class Names(SpanFinder):
+    def may_start(self, spelling: str) -> bool:
+        return spelling[0].isupper() or spelling in self.source.titles or spelling in self.source.words("streets")
+
+    def find(self, row: Row, at: int) -> Found | None:
+        if found := self._titled(row, at) or self._street(row, at) or self._elided_surname(row, at):
+            return found
+        if not row.is_capitalised(at):
+            return None
+        rules = (self._listed_name, self._latin_name, self._brand, self._person, self._institution, self._eponym)
+        for rule in (*rules, self._place, self._marked_by_case):
+            if found := rule(row, at):
+                return found
+        return None
+
+    def _titled(self, row: Row, at: int) -> Found | None:
+        """`Mr Brown`, `dott.ssa Rossi`; but not `King Prawns`."""
+        title = self.target.written("titles", self.source.titles.get(row.lower(at), ""))
+        start = at + 1 + (row.spelling(at + 1) == ".")
+        if not title or not row.is_capitalised(start):
+            return None
+        if not row.case_tells and len(row.spelling(at)) > 3 and not self._capitals.is_surname(row, start):
+            return None
+        end = self._capitals.name_end(row, start + 1)
+        cell = 2 * (title in self.target.words("feminine_titles"))
+        text = f"{title} {row.original(start, end)}"
+        return Found(end, self.maker.literal(text, _LIKELY, cell=cell, takes_article=True, is_owner=True))
+
+    def _street(self, row: Row, at: int) -> Found | None:
+        """`via Roma`, `Baker Street`."""
+        street, name = (at + 1, at) if self.grammar.compounds_precede else (at, at + 1)
+        if row.lower(street) not in self.source.words("streets") or not row.is_capitalised(name):
+            return None
+        if self.grammar.compounds_precede and (not row.is_capitalised(street) or row.is_content(at + 2)):
+            return None
+        is_name = row.case_tells or row.spelling(street).islower() or self._capitals.is_surname(row, name)
+        return self._copy(row, at, self._capitals.name_end(row, at + 2), _LIKELY) if is_name else None
+
+    def _elided_surname(self, row: Row, at: int) -> Found | None:
+        """`O'Brien`, but not `D'Italia`."""
+        found = row.match(ELIDED_SURNAME, at) if row.is_elided(at) else None
+        is_name = found and (row.spelling(at) == "O" or row.is_marked_by_case(at))
+        return self._copy(row, at, found[1], _LIKELY) if found and is_name else None
+
+    def _listed_name(self, row: Row, at: int) -> Found | None:
+        """A term that the lexicon writes with capitals: `United States`, `Mar Nero`."""
+        word = self.reader.single(row.spelling(at))
+        terms = word.terms if word else ()
+        for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1) if terms else ():
+            key = " ".join(map(row.lower, range(at, end)))
+            term = self.reader.term(key) if key in terms and row.is_capitalised(end - 1) else None
+            if term and term.readings and all(map(self.reader.is_proper, term.readings)):
+                return Found(end, self.maker.changed(term, is_proper=True))
+        return None
+
+    def _latin_name(self, row: Row, at: int) -> Found | None:
+        """`Lactobacillus reuteri`, but not `Otitis media`."""
+        if not (found := row.match(self._latin_pattern, at)) or found[1] != at + 2:
+            return None
+        term, species = self.reader.listed(found[0][0].lower()), self.reader.listed(row.lower(at + 1))
+        is_ordinary_term = term and not any(map(self.reader.is_proper, term.readings))
+        is_ordinary_word = species and self._zipf(species.text) > _COMMONEST_SPECIES and not species.is_noun
+        if self._zipf(row.lower(at)) > _COMMONEST_GENUS or is_ordinary_term or is_ordinary_word:
+            return None
+        is_known_noun = species and species.is_noun and not term and self.grammar.compounds_precede
+        return None if is_known_noun else self._copy(row, at, at + 2, _LIKELY)
+
+    def _brand(self, row: Row, at: int) -> Found | None:
+        text, products = row.lower(at), self.names.words("product_words")
+        is_brand = text in self.names.words("brands") or row.spelling(at + 1) in ("®", "™")
+        if not is_brand and not (text in self.names.words("word_brands") and self._has_brand_neighbour(row, at)):
+            return None
+        end = at + 1
+        while row.is_capitalised(end) and (
+            row.case_tells or row.lower(end) in products or self._capitals.is_name(row, end)
+        ):
+            end += 1
+        return self._copy(row, at, self._codes.product_end(row, end), _KNOWN)
+
+    def _has_brand_neighbour(self, row: Row, at: int) -> bool:
+        """`Apple Watch`, `Windows 11` and `Apple products` have one, and `Apple juice` has not."""
+        following, is_inside = row.lower(at + 1), at > 0 and row.has_lower_case
+        is_product = following[:1].isdigit() or (
+            following in self.names.words("product_words") and row.is_capitalised(at + 1)
+        )
+        neighbours = {row.lower(at - 1), following, row.lower(row.content_end(at) - 1)}
+        is_foreign = is_inside and not self.source.has_title_case
+        return (
+            is_product or is_foreign or row.is_marked_by_case(at) or bool(neighbours & self.source.words("brand_nouns"))
+        )
+
+    def _person(self, row: Row, at: int) -> Found | None:
+        text, given_names = row.lower(at), self.names.words("given_names")
+        if text in given_names:
+            end = self._capitals.name_end(row, at + 1, takes_any_word=True)
+            return self._copy(row, at, end, _KNOWN if end > at + 1 else _LIKELY, is_owner=True)
+        is_given = text in self.names.words("word_given_names")
+        is_inverted = text in self.names.words("word_surnames") and row.lower(at + 1) in given_names
+        if not (is_given or is_inverted or self._capitals.is_name(row, at)):
+            return None
+        if (end := self._capitals.name_end(row, at + 1)) == at + 1:
+            return None
+        return self._copy(row, at, end, _LIKELY if is_given else _POSSIBLE, is_owner=is_given)
+
+    def _institution(self, row: Row, at: int) -> Found | None:
+        """`European Union` is translated, and keeps its capital."""
+        text = row.lower(at)
+        if text not in self.source.words("institutions"):
+            side = -1 if self.grammar.compounds_precede else 1
+            is_named = text in self.source.words("common_institutions") and (
+                row.is_marked_by_case(at) or any(self._names_institution(row, at + side * gap) for gap in (1, 2))
+            )
+            if not is_named:
+                return None
+        is_modifier = self.grammar.compounds_precede and row.is_content(at + 1) and not row.case_tells
+        word = self.reader.listed(text)
+        if not word or not word.noun_share or is_modifier or len(row.tokens) == 1 or not row.has_lower_case:
+            return None
+        nouns = [reading for reading in word.readings if reading.pos == NOUN]
+        return Found(at + 1, self.maker.changed(word, nouns, is_institution=True))
+
+    def _names_institution(self, row: Row, at: int) -> bool:
+        word = row.word(at)
+        is_proper = bool(word and word.readings and self.reader.is_proper(word.readings[0]))
+        return is_proper or row.lower(at) in self.source.words("institution_adjectives")
+
+    def _eponym(self, row: Row, at: int) -> Found | None:
+        """`Pick's disease`, `Down syndrome`, `morbo di Crohn`."""
+        nouns, word = self.source.words("eponym_nouns"), self.reader.single(row.spelling(at))
+        if not self.grammar.compounds_precede:
+            is_governed = row.lower(at - 1) == self.grammar.genitive and row.lower(at - 2) in nouns
+            is_eponym = is_governed and (row.case_tells or self._capitals.is_surname(row, at))
+        elif row.lower(at + 1) == self.grammar.possessive:
+            is_eponym = row.lower(at + 2) in nouns and not (word and word.is_plural)
+        else:
+            is_eponym = row.lower(at + 1) in nouns and self._capitals.is_eponym(row, at)
+        if not is_eponym:
+            return None
+        found = self._copy(row, at, at + 1, _LIKELY, is_owner=True)
+        self.reader.keyed(found.word, row.spelling(at))
+        return found
+
+    def _place(self, row: Row, at: int) -> Found | None:
+        """What follows a noun such as `city of` is a name, whatever else it means: `stazione di Prato`."""
+        after_genitive = row.lower(at - 1) == self.grammar.genitive
+        if row.lower(at - 1 - after_genitive) not in self.source.words("place_nouns") or not row.has_lower_case:
+            return None
+        word = self.reader.single(row.spelling(at))
+        is_name = (
+            row.case_tells or self._capitals.is_name(row, at) or (after_genitive and not self.source.has_title_case)
+        )
+        if not is_name or (after_genitive and word and self._proper_readings(word)):
+            return None
+        end = self._capitals.name_end(row, at + 1)
+        return Found(end, self.maker.name(row.original(at, end), _LIKELY, satellite="" if after_genitive else LABEL))
+
+    def _marked_by_case(self, row: Row, at: int) -> Found | None:
+        """A capital inside a row that is otherwise in lower case."""
+        if not row.is_marked_by_case(at):
+            return None
+        word = self.reader.listed(row.lower(at))
+        if not word:
+            return self._copy(row, at, self._codes.product_end(row, self._capitals.name_end(row, at + 1)), _POSSIBLE)
+        if proper := self._proper_readings(word):
+            is_ambiguous = len(proper) < len(word.readings)
+            return (
+                Found(at + 1, self.reader.keyed(self.maker.changed(word, proper), word.text)) if is_ambiguous else None
+            )
+        marker = row.previous.kind.marker if row.previous else None
+        if (marker and marker.article) or row.is_capitalised(at + 1) or (at > 1 and row.is_capitalised(at - 1)):
+            return None  # the Commission; new Member States
+        stands_as_name = marker is not None and not word.is_plural and not row.is_content(at + 1)
+        if stands_as_name or self._capitals.is_surname(row, at) or not self.source.has_title_case:
+            return self._copy(row, at, at + 1, _POSSIBLE)
+        return None
+
+    def _copy(self, row: Row, at: int, end: int, trust: float, is_owner: bool = False) -> Found:
+        return Found(end, self.maker.name(row.original(at, end), trust, is_owner=is_owner))
+
+    def _proper_readings(self, word: Word) -> list[Reading]:
+        return [reading for reading in word.readings if self.reader.is_proper(reading)]
+
+    def _zipf(self, text: str) -> float:
+        attested = self.direction.source.lexicon.word_list.get(text)
+        return attested.zipf if attested else 0.0
+
+    @cached_property
+    def _capitals(self) -> Capitals:
+        return Capitals(self.reader, self.source)
+
+    @cached_property
+    def _codes(self) -> Codes:
+        return Codes(self.direction, self.reader)
+
+    @cached_property
+    def _latin_pattern(self) -> re.Pattern[str]:
+        return re.compile(self.source.settings.get("latin_name", "(?!)") + r"(?!\w)")

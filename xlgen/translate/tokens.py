@@ -1,0 +1,72 @@
+"""A row as tokens that keep their offsets, so that any part of it can be copied to the letter."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from xlgen.translate.words import Refusal, Word
+
+MAX_ROW_LENGTH = 300
+WORD, PLACEHOLDER, MARK = "word", "placeholder", "mark"
+
+_APOSTROPHES = "'’‘`´ʼ"
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
+_LETTER = r"(?:[^\Wʼ]|[\u0300-\u036f\u00ad])"
+# An apostrophe only separates, so `dell'acqua`, `dell' acqua` and `dell ' acqua` are alike. `file.txt` is one word.
+_WORD = rf"[^\Wʼ]{_LETTER}*(?:(?:[-\u2010\u2011]|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\w\w)\.[a-z][a-z\d]{{1,3}}\b)*"
+_TOKEN = rf"(?P<word>{_WORD})|(?P<mark>[^\w\s{_APOSTROPHES}{_INVISIBLE}])"
+_PLAIN_TOKEN, _LETTERS = re.compile(_TOKEN), re.compile("[A-Za-z]+")
+_QUOTED = re.compile(r"(?<!\S)(['‘`])(?!s\b|n\b)\S(?:.*?\S)?(['’])(?!\w)")
+_MAY_HOLD_PLACEHOLDER = re.compile(r"[%{$<&@\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
+_TYPOGRAPHIC = {0x2010: "-", 0x2011: "-", 0xAD: ""}
+
+
+class Token(NamedTuple):
+    """`text` is normalised, and the row has the original from `start` to `end`.
+
+    A span that was recognised as a whole (a date, a name, an approved term) is one token with its `word`.
+    """
+
+    text: str
+    start: int
+    end: int
+    kind: str = WORD
+    word: Word | None = None
+
+
+def scan(row: str) -> list[Token]:
+    """
+    >>> [(token.text, token.start) for token in scan("%d files (new)")]
+    [('%d', 0), ('files', 3), ('(', 9), ('new', 10), (')', 13)]
+    """
+    if len(row) > MAX_ROW_LENGTH:
+        raise Refusal("unsupported", f"a row may have {MAX_ROW_LENGTH} characters, and this has {len(row):,}")
+    if row.isascii() and row.replace(" ", "").isalpha():
+        return [Token(found[0], *found.span()) for found in _LETTERS.finditer(row)]
+    pattern = _token_or_placeholder() if _MAY_HOLD_PLACEHOLDER.search(row) else _PLAIN_TOKEN
+    quotes = {quoted.start(side) for quoted in _QUOTED.finditer(row) for side in (1, 2)}
+    tokens = [Token(row[at], at, at + 1, MARK) for at in quotes]
+    for found in pattern.finditer(row):
+        text, (start, end), kind = found[0], found.span(), found.lastgroup or MARK
+        if kind == WORD:
+            text = text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHIC))
+            end += row.startswith(tuple(_APOSTROPHES), end) and end not in quotes  # caffe', dogs'
+        if text.strip() and not any(start <= at < end for at in quotes if kind != WORD):
+            tokens.append(Token(text, start, end, kind))
+    return sorted(tokens, key=lambda token: token.start) if quotes else tokens
+
+
+def plain_words(phrase: str) -> list[str]:
+    """The tokens of a phrase without the punctuation around it, for methods that keep none."""
+    words = [token.text for token in scan(phrase.strip().strip('"“”«»„').rstrip(".,;:…"))]
+    if not words:
+        raise Refusal("unsupported", "there is no word here")
+    return words
+
+
+@cache
+def _token_or_placeholder() -> re.Pattern[str]:
+    from xlgen.languages.placeholders import PLACEHOLDER as pattern
+
+    return re.compile(f"(?P<placeholder>{pattern.pattern})|{_TOKEN}", re.VERBOSE)

@@ -1,0 +1,84 @@
+"""The lexicon's terms of several words, less the translations that would lose a part of their meaning."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from xlgen.languages.conventions import conventions_of
+from xlgen.languages.lexeme import Lexeme
+from xlgen.model.phrases import Direction
+from xlgen.terms.candidates import Candidate, Reading
+from xlgen.translate.derived_words import DerivedWords
+from xlgen.translate.word_maker import WordMaker
+from xlgen.translate.words import Word
+
+_TRUST = 0.9
+_SURE = 0.75  # the share of a translation that is trusted though it looks unlike its source: bed and breakfast
+
+
+class WholeTerms:
+    """Word alignment leaves `black and white` with the candidate `nero`, and `United States` with `unito`."""
+
+    def __init__(
+        self, direction: Direction, maker: WordMaker, derived: DerivedWords, listed: Callable[[str], Word | None]
+    ) -> None:
+        self._direction, self._maker, self._derived, self._listed = direction, maker, derived, listed
+        source, target = (conventions_of(side.code) for side in (direction.source, direction.target))
+        self._conjunctions = set(source.meanings("conjunctions"))
+        self._target_conjunctions = set(target.meanings("conjunctions"))
+        self._negations = {source.written("prepositions", "without"), *source.words("negations"), "non", "no"}
+        self.find = lru_cache(1 << 15)(self._find)
+
+    def _find(self, key: str) -> Word | None:
+        term, words = self._listed(key), key.split(" ")
+        if not term or not term.readings:
+            return term
+        if not self._negations.isdisjoint(words) or words[-1] == "free":
+            return self._keeping(term, lambda text, _: self._derived.is_negative(text))
+        if not self._conjunctions.isdisjoint(words):
+            return self._keeping(term, lambda text, share: self._is_whole(text, share, words))
+        lemmas = [next(filter(None, self._direction.source.lexicon.forms(each.entry))) for each in term.readings]
+        if any(not lemma.islower() for lemma in lemmas):
+            return self._keeping(term, lambda text, share: self._is_name(text, share, words, lemmas[0]))
+        return term
+
+    def _is_whole(self, text: str, share: float, words: list[str]) -> bool:
+        has_conjunction = not self._target_conjunctions.isdisjoint(text.replace("-", " ").split())
+        return has_conjunction or (share > _SURE and not self._translates_one(text, words))
+
+    def _is_name(self, text: str, share: float, words: list[str], lemma: str) -> bool:
+        """`Regno Unito` and `Sudafrica` are; `UE`, `britannico` and the `Parigi` of `capital of France` are not."""
+        if " " in text:
+            return True
+        is_spelled_alike = text[:2].lower() == lemma[:2].lower() or text[-4:-1] in lemma.lower()
+        is_complete = not text.isupper() and not self._translates_one(text, words)
+        return is_complete and (text[0].isupper() and is_spelled_alike or (share > _SURE and lemma[0].isupper()))
+
+    def _translates_one(self, text: str, words: list[str]) -> bool:
+        parts = filter(None, map(self._listed, words))
+        translations = (
+            each for part in parts for reading in part.readings for each in self._derived.translations(reading)
+        )
+        return text.lower() in words or any(text in forms for forms, _ in translations)
+
+    def _keeping(self, term: Word, is_faithful: Callable[[str, float], bool]) -> Word | None:
+        lexicon = self._direction.target.lexicon
+        readings: list[Reading] = []
+        for reading in term.readings:
+            options = sorted(self._direction.translations(reading.entry), key=lambda option: -option[1])
+            kept = [
+                option for option in options if is_faithful(next(filter(None, lexicon.forms(option[0]))), option[1])
+            ]
+            if len(kept) == len(options):
+                readings.append(reading)
+            elif (total := sum(share for _, share in kept)) > 0.05:
+                candidates = [
+                    Candidate(
+                        Lexeme(int(lexicon.pos[entry]), lexicon.forms(entry)),
+                        "attested",
+                        _TRUST * share / total**0.5,
+                        entry,
+                    )
+                    for entry, share in kept
+                ]
+                readings.append(reading._replace(candidates=candidates, is_closed=True))
+        return self._maker.changed(term, readings) if readings else None

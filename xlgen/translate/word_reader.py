@@ -1,0 +1,180 @@
+"""From one token to its word: listed in the lexicon, derived from one that is, respelled, or else copied."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from xlgen.languages.conventions import conventions_of
+from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import UNLISTED_ADJECTIVE
+from xlgen.languages.tags import ADJ, ADV, NOUN
+from xlgen.languages.terms import placeholder
+from xlgen.languages.word_list import NOMINAL, OTHER
+from xlgen.model.phrases import Direction
+from xlgen.terms.candidates import Candidate, Reading
+from xlgen.translate.derived_words import DerivedWords
+from xlgen.translate.guessing import Guessed, guess_word, is_international
+from xlgen.translate.near_spellings import NearSpellings
+from xlgen.translate.whole_terms import WholeTerms
+from xlgen.translate.word_maker import GUESSED_COUNT, WordMaker
+from xlgen.translate.words import MANNER, Kind, Refusal, Word
+
+_CACHED_WORDS = 1 << 17
+# The probability that a copy is right: if the target is known to use the word, if it has a capital, and otherwise.
+_SHARED_WORD, _UNKNOWN_NAME, _UNKNOWN_WORD = 0.6, 0.25, 0.1
+# What is left of a proper name's count beside a common word's, in lower case and with a capital: turkey, Turkey.
+_NAME_WEIGHTS = {False: 0.01, True: 0.2}
+_COMMON_VERB = 3.7  # Zipf. A rarer word that is listed as a verb alone may well be a noun too: caseinate
+_FORCED_NOUN = 0.4  # the probability that a word which is not listed as a noun is one, when nothing else parses
+
+
+class WordReader:
+    def __init__(self, direction: Direction) -> None:
+        self._direction, self._lexicon, self._grammar = direction, direction.source.lexicon, direction.source.grammar
+        self._conventions = conventions_of(direction.source.code)
+        self._degrees = {word: name for name, word in reversed(self._grammar.degrees.items())}
+        self._degrees |= dict.fromkeys(self._conventions.words("negations"), "not")
+        self._drops_articles = self._conventions.articles_before_values  # l'Italia is Italy
+        self._near_spellings = NearSpellings(self._lexicon)
+        self.read, self.listed = lru_cache(_CACHED_WORDS)(self._read), lru_cache(_CACHED_WORDS)(self._listed)
+        self.maker = WordMaker(direction)
+        self.derived = DerivedWords(direction, self.maker, self.listed, self.single)
+        self.term = WholeTerms(direction, self.maker, self.derived, self.listed).find
+
+    def single(self, token: str) -> Word | None:
+        """The token's word, unless it is refused or is several."""
+        found = self.read(token)
+        return None if isinstance(found, Refusal) or len(found) > 1 else found[0]
+
+    def whole(self, text: str) -> Word | None:
+        """The lexicon's word for `text`, however it hyphenates it."""
+        if "-" not in text:
+            return self._listed(text)
+        word = self._listed(text) or self._listed(text.replace("-", "")) or self.term(text.replace("-", " "))
+        return word and self.maker.changed(word)
+
+    def keyed(self, word: Word, text: str) -> Word:
+        """`word`, made ready to be a part of the lexicon's terms."""
+        word.key = text.lower().replace("-", " ")
+        word.terms = self._lexicon.spellings.starting_with(f"{word.key} ")
+        return word
+
+    def unknown(self, token: str) -> Word:
+        return self.maker.name(token, _UNKNOWN_WORD if token.islower() else _UNKNOWN_NAME)
+
+    def is_proper(self, reading: Reading) -> bool:
+        """Whether the lexicon writes it with a capital."""
+        return (
+            reading.entry > UNLISTED_ADJECTIVE and next(filter(None, self._lexicon.forms(reading.entry)))[0].isupper()
+        )
+
+    def as_noun(self, word: Word) -> Word:
+        """An adjective or a rare verb with a reading as a noun, for a phrase that has no other parse."""
+        if word.noun_share or not word.readings or word.kind.marker or word.kind.degree:
+            return word
+        reading, attested = word.readings[0], self._lexicon.word_list.get(word.text)
+        if reading.pos == ADJ and not reading.degree and (translations := self.derived.translations(reading)):
+            candidates = [Candidate(Lexeme(NOUN, forms), "composed", share) for forms, share in translations]
+            noun = Reading(NOUN, reading.cells, placeholder(NOUN), reading.occurrences / 50, "", candidates, True)
+            made = self.maker.changed(word, [reading, noun])
+        elif reading.pos > ADJ and reading.pos != ADV and not (attested and attested.zipf > _COMMON_VERB):
+            guesses = guess_word(word.text, self._direction, False, may_be_name=False)
+            made = self._guessed(word.text, guesses) if guesses else self.unknown(word.text)
+        else:
+            return word
+        made.certainty *= _FORCED_NOUN
+        return made
+
+    def _read(self, token: str) -> tuple[Word, ...] | Refusal:
+        """A token is one word, unless it is a hyphenated compound that the model lacks."""
+        if not token[0].isalnum():
+            return Refusal("unsupported", f"{token!r} is punctuation or a symbol, and cannot stand here")
+        word = self.whole(token.lower())
+        found = self._reconsider(token, word) if word else self._unlisted(token)
+        return (self.keyed(found, token),) if isinstance(found, Word) else found
+
+    def _reconsider(self, token: str, word: Word) -> Word:
+        """A listed word, unless the lexicon is known to be wrong about its like."""
+        text = token.lower()
+        if not word.readings or word.kind.marker:
+            return word
+        if not word.frequency < 1:  # neither a noun nor an adjective
+            plural = self.derived.plural(text)
+            return self.maker.word(text, [*plural.readings, *word.readings]) if plural else word
+        is_untranslated = all(self._direction.is_untranslated(reading.entry) for reading in word.readings)
+        if derived := self.derived.in_place_of(word, is_untranslated):
+            return derived
+        proper = [self.is_proper(reading) for reading in word.readings]
+        if is_untranslated and (is_international(text, self._direction) or (all(proper) and word.is_noun)):
+            return self.maker.name(token, _SHARED_WORD)
+        if any(proper) and not all(proper) and word.is_noun:
+            weight = _NAME_WEIGHTS[token != text]
+            counts = [r.occurrences * weight**is_name for r, is_name in zip(word.readings, proper, strict=True)]
+            readings = [r._replace(occurrences=count) for r, count in zip(word.readings, counts, strict=True)]
+            word = self.maker.changed(word, readings)
+        if all(proper) and word.is_noun:
+            word = self.maker.changed(word, is_proper=True, takes_article=self._drops_articles)
+        word.parts = self._split(token)
+        return word
+
+    def _unlisted(self, token: str) -> Word | tuple[Word, ...] | Refusal:
+        text = token.lower()
+        attested = self._lexicon.word_list.get(text)
+        is_other = attested is not None and attested.kind == OTHER and attested.zipf > 0
+        if text not in self._grammar.function_words and (derived := self.derived.find(text)):
+            return self.maker.changed(derived)
+        if text in self._grammar.function_words or (attested and is_other and attested.zipf > _COMMON_VERB - 1):
+            return Refusal("unsupported", f"{token!r} is not a noun or an adjective, so this is no noun phrase")
+        near = self._near_spellings(text)
+        is_nominal = attested is not None and attested.kind == NOMINAL
+        if not is_nominal and is_international(text, self._direction, bool(near)):
+            return self.maker.name(token, _SHARED_WORD)
+        if guesses := guess_word(text, self._direction, bool(near), may_be_name=False):
+            return self._guessed(text, guesses)
+        if parts := self._split(token):
+            return parts
+        is_slip = not is_nominal and self._near_spellings.suggests_slip(text, near)
+        if not is_slip and (attested or token != text or not text.isalpha()):
+            return self.unknown(token)
+        advice = f"; near spellings: {', '.join(near)}" if near else ""
+        refusal = Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
+        refusal.may_be_copied = not is_slip or token != text
+        return refusal
+
+    def _guessed(self, text: str, guesses: Sequence[Guessed]) -> Word:
+        readings = [
+            Reading(pos, cells, placeholder(pos), GUESSED_COUNT * probability, "", candidates, is_closed=True)
+            for pos, cells, probability, candidates in guesses
+        ]
+        return self.maker.word(text, readings)
+
+    def _split(self, token: str) -> tuple[Word, ...]:
+        """The parts of a hyphenated word, if all can be read."""
+        words: list[Word] = []
+        for part in token.split("-") if "-" in token else ():
+            found = self.read(part)
+            if isinstance(found, Refusal):
+                return ()
+            words += found
+        return tuple(words)
+
+    def _listed(self, text: str) -> Word | None:
+        kind = Kind(
+            marker=self._grammar.markers.get(text),
+            degree=self._degrees.get(text, ""),
+            is_possessive=text == self._grammar.possessive,
+        )
+        row = self._lexicon.spellings.find(text)
+        senses = self._lexicon.senses(row) if row >= 0 else []
+        pos, candidate_counts = self._lexicon.pos.data, self._direction.candidate_counts.data
+        readings = [
+            Reading(pos[sense.entry], sense.cells, sense.entry, sense.occurrences, sense.degree)
+            for sense in senses
+            if candidate_counts[sense.entry]
+        ]
+        if not any(kind) and not readings:
+            return None
+        word = self.maker.word(text, readings, kind, self._lexicon.verb_count(row) if row >= 0 else 0)
+        if not any(kind) and word.readings[0].pos == ADV and (adverbs := self.derived.translations(word.readings[0])):
+            word = self.maker.word(text, readings, Kind(degree=MANNER))
+            word.forms, word.certainty = adverbs[0]
+        return word
