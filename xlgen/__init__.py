@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from xlgen.sentences.evaluation import evaluate_sentences as evaluate_sentences
     from xlgen.sentences.training import train_sentences as train_sentences
     from xlgen.sentences.translator import load_sentences as load_sentences
-    from xlgen.training.pipeline import train as train
+    from xlgen.training.build import train as train
     from xlgen.training.word_model import align as align
     from xlgen.translate.results import Result as Result
     from xlgen.translate.results import Translation as Translation
@@ -36,7 +36,7 @@ _HOMES = {
     "describe_model": "model.about",
     "load": "translate.translator",
     "load_paraphraser": "paraphrase.paraphraser",
-    "train": "training.pipeline",
+    "train": "training.build",
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",
     "export": "documents.export",

@@ -75,8 +75,8 @@ def compile_loops() -> None:
     from xlgen.corpus.text import number_tokens
     from xlgen.corpus.word_links import link_words
     from xlgen.languages.grammar import DATA
+    from xlgen.training.annotation import annotate
     from xlgen.training.resources import load_resources
-    from xlgen.training.stages import annotate
 
     english = load_resources("en", DATA / "en.toml", DATA / "en.lexicon.tsv.xz", False)
     corpus = annotate(number_tokens([["a red door"]]), english, int)

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from lists import OWN, read_rows
 
+from xlgen.composition.choices import Choices, fit_network
+from xlgen.composition.network import Network
 from xlgen.formats.atomic import replacing
-from xlgen.model.features import Feature
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED
 from xlgen.paraphrase.best import WEIGHTS
 from xlgen.paraphrase.evidence import Slot
 from xlgen.paraphrase.paraphraser import Paraphraser
 from xlgen.paraphrase.source import Source
-from xlgen.training.choice_model import Choices, fit_scorer
 from xlgen.translate.words import Refusal
 
 # Where fitting starts. The dev lists have too few fixed terms to weigh those.
@@ -103,10 +103,9 @@ def _fit(examples: list[tuple[np.ndarray, ...]], names: list[str], bias: float) 
     table, is_right, offsets = map(np.concatenate, zip(*examples, strict=True))
     groups = np.arange(len(examples)).repeat([len(example[0]) for example in examples])
     table = np.column_stack([table, np.ones(len(table), np.float32)])
-    choices = Choices.or_none(table, groups, is_right, np.ones(len(groups)))
-    choices.offsets = choices.members @ offsets
-    features = [*(Feature(name, weight=_PRIORS.get(name, 0)) for name in names), Feature("bias", weight=bias)]
-    scorer = fit_scorer(choices, features, (), 0, 1, 0)
+    choices = Choices.or_none(table, groups, is_right, offsets=offsets)
+    prior = Network.from_linear(np.array([*(_PRIORS.get(name, 0) for name in names), bias])[:, None])
+    scorer = fit_network(choices, prior, np.ones(len(names) + 1, np.bool_), 0, 1, 0)
     *values, constant = scorer.linear[:, 0].tolist()
     fitted = dict(zip(names, values, strict=True)) | {"bias": constant + float(scorer.output_bias[0])}
     return {name: round(value, 3) for name, value in fitted.items()}

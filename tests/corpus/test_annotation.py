@@ -14,8 +14,8 @@ from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
 from xlgen.languages.tags import ADJ, NOUN, TAGS, VERB
 from xlgen.languages.tokens import tokenise
+from xlgen.training.annotation import annotate
 from xlgen.training.resources import load_resources
-from xlgen.training.stages import annotate
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import pytest
 
 from xlgen.languages.grammar import DATA
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.training.inventory import Finder
+from xlgen.training.finder import Finder
 from xlgen.training.resources import load_resources
 
 

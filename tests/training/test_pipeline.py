@@ -8,7 +8,7 @@ import xlgen
 from xlgen.corpus import text
 from xlgen.corpus.executors import open_executor
 from xlgen.spaces import count
-from xlgen.training import stages
+from xlgen.training import no_references, spaces
 
 NOUNS = {
     "dog": "cane", "horse": "cavallo", "book": "libro", "garden": "giardino", "river": "fiume", "bridge": "ponte",
@@ -104,10 +104,10 @@ def test_a_run_resumes_after_an_interruption(project, tmp_path, monkeypatch, cap
         )
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(stages, "fit_scorers", interrupt)
+        patch.setattr(no_references, "scorers", interrupt)
         run()
     assert not (tmp_path / "model").exists()
-    monkeypatch.setattr(stages, "train_cbow", interrupt)
+    monkeypatch.setattr(spaces, "train_cbow", interrupt)
     with caplog.at_level(logging.INFO, "xlgen"):
         best = xlgen.load(run()).translate("famous castle", explain=True).best
     assert "candidates: done earlier" in caplog.text

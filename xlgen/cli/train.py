@@ -17,10 +17,10 @@ def train(
 ) -> None:
     """Build a phrase model from raw text. A second run resumes where the first stopped."""
     from xlgen.parallel.executors import open_executor
-    from xlgen.training import pipeline
+    from xlgen.training import build
 
     with open_executor(scheduler) as executor:
-        pipeline.train(config, output, data_dir, cache=cache, executor=executor)
+        build.train(config, output, data_dir, cache=cache, executor=executor)
 
 
 def info(model: options.Model = None) -> None:

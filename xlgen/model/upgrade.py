@@ -68,7 +68,7 @@ def _language(saved: Arrays, code: str) -> Makers:
     def vector_rows() -> np.ndarray:
         vectors = saved[f"{code}.vectors"]
         rows = np.minimum(np.arange(len(saved[f"{code}.pos"])), len(vectors) - 1)
-        return np.where(vectors.any(axis=1)[rows], rows, len(vectors) - 1)
+        return np.where(vectors.any(axis=1)[rows], rows, len(vectors) - 1).astype(np.uint32)
 
     pairs = cache(lambda: _rehashed(saved[f"{code}.pair_keys"][:-1], saved[f"{code}.pair_facts"][:-1]))
     no_lists = {

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
+from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +12,8 @@ from xlgen.alignment.spaces import NEEDS_COUNTS
 from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
 from xlgen.model.features import EVIDENCE
+from xlgen.model.fields import FIELDS
+from xlgen.training.lists.rows import KINDS, ListFile
 from xlgen.training.resources import read_toml
 
 Section = TypeVar("Section")
@@ -26,11 +29,14 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 _COUNT_DIMENSIONS = 300
+_MAY_BE_ZERO = ("seed", "sample", "lists.held_out")
 _CHOICES = {
     "space": ("cbow", "count"),
     "alignment": ("matrix", "orthogonal", "subspace"),
     "preset": tuple(PRESETS),
     "without": EVIDENCE,
+    "lists.kind": KINDS,
+    "lists.field": FIELDS,
     "source.adjective_side": ("before", "after"),
     "target.adjective_side": ("before", "after"),
 }
@@ -55,6 +61,17 @@ class Side:
 
 
 @dataclass
+class ListGroup:
+    """Term lists or memories of one kind and field. A name in `files` may hold `*`."""
+
+    files: list[Path]
+    kind: str = "terms"
+    field: str | None = None
+    held_out: int = 0
+    credit: str = ""
+
+
+@dataclass
 class Config:
     """docs/training.md describes each setting."""
 
@@ -62,6 +79,8 @@ class Config:
     target: Side
     dictionary: list[Path]
     references: list[Path] = field(default_factory=list)
+    lists: list[ListGroup] = field(default_factory=list)
+    list_pairs: int = 170_000
     space: str = "cbow"
     alignment: list[str] = field(default_factory=lambda: ["matrix"])
     preset: str = "default"
@@ -87,12 +106,30 @@ class Config:
     sources: list[str] = field(default_factory=list)
     licence: str = ""
 
+    @property
+    def list_files(self) -> list[ListFile]:
+        """A file belongs to the first group that names it."""
+        files: dict[Path, ListFile] = {}
+        for number, group in enumerate(self.lists):
+            for path in group.files:
+                name = path.name.partition(".tsv")[0]
+                files.setdefault(path, ListFile(name, path, group.kind, group.field, number, group.held_out))
+        return list(files.values())
+
+    @property
+    def has_references(self) -> bool:
+        return bool(self.references) or any(group.held_out for group in self.lists)
+
+    @property
+    def credits(self) -> list[str]:
+        return self.sources + list(dict.fromkeys(group.credit for group in self.lists if group.credit))
+
     def describe(self) -> dict[str, Any]:
         """The settings as JSON values. Files go by their names alone, so that a model tells nothing of the machine."""
 
         def plain(value: Any) -> Any:
             if isinstance(value, dict):
-                kept = (key for key in value if key not in ("sources", "licence") and value[key] is not None)
+                kept = (key for key in value if key not in ("sources", "licence", "credit") and value[key] is not None)
                 return {key: plain(value[key]) for key in kept}
             return [plain(item) for item in value] if isinstance(value, list) else getattr(value, "name", value)
 
@@ -150,10 +187,20 @@ class _Reader:
         for name in settings.keys() - types.keys():
             near = "".join(f" Did you mean `{match}`?" for match in get_close_matches(name, types, 1))
             raise XlgenError(f"{self.file}: there is no setting `{prefix}{name}`.{near}")
-        for name in ("source", "target", "dictionary", "language"):
+        for name in ("source", "target", "dictionary", "language", "files"):
             if name in types and not settings.get(name):
                 raise XlgenError(f"{self.file}: `{prefix}{name}` is missing. docs/training.md shows a whole config.")
+        if kind is ListGroup:
+            settings = {**settings, "files": self._matching(settings["files"])}
         return kind(**{name: self._value(prefix + name, types[name], value) for name, value in settings.items()})
+
+    def _matching(self, names: Any) -> list[Any]:
+        """Each name, or the files that it matches in the first folder that has any."""
+        found: list[Any] = []
+        for name in names if isinstance(names, list) else [names]:
+            by_folder = (sorted(glob(name, root_dir=folder)) for folder in self.folders if isinstance(name, str))  # noqa: PTH207
+            found += next(filter(None, by_folder), [name])
+        return found
 
     def _value(self, name: str, kind: Any, value: Any) -> Any:
         kind = {Path | None: Path, str | None: str}.get(kind, kind)
@@ -161,10 +208,11 @@ class _Reader:
             return [
                 self._value(name, kind.__args__[0], item) for item in (value if isinstance(value, list) else [value])
             ]
-        expected: Any = {Side: dict, Path: str | Path, float: int | float}.get(kind, kind)
-        if not isinstance(value, expected) or (kind in (int, float) and value <= 0 and name not in ("seed", "sample")):
+        expected: Any = {Side: dict, ListGroup: dict, Path: str | Path, float: int | float}.get(kind, kind)
+        if not isinstance(value, expected) or (kind in (int, float) and value <= 0 and name not in _MAY_BE_ZERO):
             wanted = {
                 Side: "a table",
+                ListGroup: "a table",
                 Path: "a file name",
                 str: "a string",
                 bool: "true or false",
@@ -179,4 +227,4 @@ class _Reader:
                 places = " or ".join(map(str, self.folders))
                 raise XlgenError(f"{self.file}: `{name}` names {value}, which is not in {places}. Check --data-dir.")
             return found
-        return self.section(Side, value, f"{name}.") if kind is Side else value
+        return self.section(kind, value, f"{name}.") if kind in (Side, ListGroup) else value

@@ -1,201 +1,214 @@
-"""Fitting one direction's three scorers to references: words first, then links, then the confidence."""
+"""Fitting one direction's scorers to references: words first, then links, then the confidence."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from xlgen.composition.choices import Choices, fit_network
 from xlgen.composition.network import Network
 from xlgen.formats.references import Reference
-from xlgen.formats.squeeze import log_counts
-from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
-from xlgen.languages.tags import ADJ
 from xlgen.languages.tokens import key_of
-from xlgen.model.features import COLUMN, CONFIDENCE_FEATURES, LINK_FEATURES, SCORERS, WORD_FEATURES
+from xlgen.model.features import SCORERS
+from xlgen.model.fields import FIELDS
 from xlgen.model.phrases import Direction
-from xlgen.ragged import log_softmax, prune
-from xlgen.training import no_references
-from xlgen.training.candidates import Candidates, at
-from xlgen.training.choice_model import Choices, fit_scorer, prior_scorer
-from xlgen.translate.best import BestMethod
-from xlgen.translate.candidates import find_options
-from xlgen.translate.parse import Forest
+from xlgen.model.scorers import Scorers
+from xlgen.training.references import ReferenceSet
+from xlgen.translate.confidence import gather_evidence
+from xlgen.translate.engine import Engine
+from xlgen.translate.parse import Forest, Parser
+from xlgen.translate.ranking import rank, write
 from xlgen.translate.render import Rendered
 from xlgen.translate.search import Beam
 
-KEPT_CANDIDATES = 14
-_TRAINING_BEAM = Beam(9.0, 36)
-_WORD_NETWORK, _LINK_NETWORK, _CALIBRATOR = (16, 14.0), (16, 14.0), (4, 6.0)  # hidden units and penalty
+_TRAINING_BEAM = Beam(8.0, 30)
 _LINK_ROUNDS = 2
-_FEWEST_HELD_OUT_WORDS = 50
 _SENSE_WEIGHT = 5.0
+_FIELD_WEIGHT = 0.3  # of a field's references, for the scorers that are told no field
 
-References = Mapping[str, Sequence[Reference]]
+
+class _Size(NamedTuple):
+    width: int
+    penalty: float
+    stiffness: float = 1.0
+
+
+_GENERAL_SIZES = {
+    "word_scorer": _Size(16, 14.0),
+    "link_scorer": _Size(16, 14.0),
+    "calibrator": _Size(4, 6.0),
+    "word_calibrator": _Size(0, 1.0, 20.0),
+}
+# A field's scorers are the general ones plus a correction.
+_FIELD_SIZES = {
+    "word_scorer": _Size(8, 14.0, 5.0),
+    "link_scorer": _Size(8, 14.0, 5.0),
+    "calibrator": _Size(0, 1.0, 10.0),
+    "word_calibrator": _Size(0, 1.0, 20.0),
+}
+
+
+class Fitted(NamedTuple):
+    general: Scorers
+    field: Scorers
+
+    def pack(self, name: str) -> dict[str, np.ndarray]:
+        return self.general.pack(name) | self.field.pack(f"{name}.field")
+
+
+class _Parsed(NamedTuple):
+    """A set of references as the engine will meet it."""
+
+    forest: Forest
+    expected: list[Sequence[Reference]]  # by phrase
+    weights: np.ndarray  # by phrase
+    field: str | None
 
 
 @dataclass
 class Fitter:
-    """`arrays` is the model so far; each step adds its scorer to it."""
-
-    arrays: dict[str, np.ndarray]
-    manifest: Mapping[str, Any]
-    codes: Sequence[str]
-    references: References
+    direction: Direction
     without: Collection[str]
     seed: int
 
     def __post_init__(self) -> None:
-        self.name = "-".join(self.codes)
-        for part, features in SCORERS.items():
-            self._keep(part, prior_scorer(features, self.without))
+        self._parser = Parser(self.direction)
 
-    def fit_words(self) -> None:
-        method, forest, expected = self._parse()
-        if forest is None:
-            return
-        options = find_options(forest, method.direction)
-        is_judged = np.array([any(reference.target for reference in own) for own in expected])[
-            forest.phrases[forest.parses]
-        ]
-        is_allowed = options.is_allowed & (is_judged | (~forest.is_modifier))[:, None]
-        nodes, slots = np.nonzero(is_allowed)
-        keys = [[key_of(reference.target or reference.noun or "") for reference in own] for own in expected]
+    def fit_words(self, sets: Sequence[ReferenceSet]) -> Scorers:
+        """The general word scorer alone."""
+        unfitted = Scorers.unfitted(self.without)
+        choices = [self._word_choices(parsed, unfitted) for parsed in self._parse(sets, with_field=False)]
+        return self._fit("word_scorer", choices, unfitted, unfitted, _GENERAL_SIZES)
+
+    def fit_ranking(self, sets: Sequence[ReferenceSet], start: Fitted | None = None) -> Fitted:
+        """The scorers of words and links. A `start` finds the rivals to learn from, which saves a round."""
+        general = self._fit_ranking(
+            self._parse(sets, False), Scorers.unfitted(self.without), _GENERAL_SIZES, start and start.general
+        )
+        fielded = self._parse([found for found in sets if found.field], True)
+        return Fitted(general, self._fit_ranking(fielded, general, _FIELD_SIZES, start.field if start else general))
+
+    def fit_confidence(self, sets: Sequence[ReferenceSet], fitted: Fitted) -> Fitted:
+        """Scorers look surer than they are on their own references, so each half is judged by the other half's."""
+        judged: list[list[dict[str, Choices]]] = [[], []]  # in general, and with a field
+        for half in (0, 1):
+            others = self.fit_ranking([found.half(1 - half) for found in sets], fitted)
+            held_out = [found.half(half) for found in sets if found.calibrates]
+            judged[0] += [self._judged(parsed, others.general) for parsed in self._parse(held_out, False)]
+            fielded = [found for found in held_out if found.field]
+            judged[1] += [self._judged(parsed, others.field) for parsed in self._parse(fielded, True)]
+        general, field = fitted
+        for name in ("calibrator", "word_calibrator"):
+            general = self._fit(name, [found.get(name) for found in judged[0]], general, general, _GENERAL_SIZES)
+            field = self._fit(name, [found.get(name) for found in judged[1]], field, general, _FIELD_SIZES)
+        return Fitted(general, field)
+
+    def _fit_ranking(
+        self, parsed: Sequence[_Parsed], prior: Scorers, sizes: dict[str, _Size], start: Scorers | None
+    ) -> Scorers:
+        scorers = self._fit(
+            "word_scorer", [self._word_choices(one, prior) for one in parsed], start or prior, prior, sizes
+        )
+        for _ in range(1 if start else _LINK_ROUNDS):
+            choices = [self._link_choices(one, scorers) for one in parsed]
+            scorers = self._fit("link_scorer", choices, scorers, prior, sizes)
+        return scorers
+
+    def _fit(
+        self, name: str, choices: Sequence[Choices | None], scorers: Scorers, prior: Scorers, sizes: dict[str, _Size]
+    ) -> Scorers:
+        """`scorers`, with the one of this name fitted afresh from the `prior`'s."""
+        network: Network = getattr(prior, name)
+        if found := [part for part in choices if part]:
+            is_used = np.array([feature.evidence not in self.without for feature in SCORERS[name]])
+            width, penalty, stiffness = sizes[name]
+            network = fit_network(Choices.joined(found), network, is_used, width, penalty, self.seed, stiffness)
+        return scorers._replace(**{name: network})
+
+    def _parse(self, sets: Sequence[ReferenceSet], with_field: bool) -> list[_Parsed]:
+        parsed = []
+        for references, field, _ in sets:
+            if forest := self._parser.parse(list(references))[0]:
+                expected = list(references.values())
+                # References that give only the noun are there to test its sense, which other lists seldom do.
+                weights = np.array([1.0 if _is_whole(alternatives) else _SENSE_WEIGHT for alternatives in expected])
+                weights *= _FIELD_WEIGHT if field and not with_field else 1
+                parsed.append(_Parsed(forest, expected, weights, FIELDS[field - 1] if with_field else None))
+        return parsed
+
+    def _word_choices(self, parsed: _Parsed, scorers: Scorers) -> Choices | None:
+        """A candidate is right if one of its forms stands in a reference."""
+        forest, engine = parsed.forest, Engine(self.direction, field=parsed.field, scorers=scorers)
+        grid, phrases = engine.describe(forest).grid, forest.phrases[forest.parses]  # (nodes,)
+        is_judged = np.array(list(map(_is_whole, parsed.expected)))[phrases] | ~forest.is_modifier
+        is_weighed = grid.is_allowed & is_judged[:, None]
+        for cell, extra in grid.extras.items():
+            is_weighed[cell] &= extra.probability is None
+        nodes, slots = is_weighed.nonzero()
+        texts = [[f" {key_of(found.target or found.noun or '')} " for found in refs] for refs in parsed.expected]
+        is_alone, grammar = forest.sizes[forest.parses] == 1, self.direction.target.grammar
+        spellings_by_forms: dict[tuple[str, ...], list[str]] = {}
         is_right = np.zeros(len(nodes), np.bool_)
         for row, (node, slot) in enumerate(zip(nodes.tolist(), slots.tolist(), strict=True)):
-            guess, parse = options.guesses.get((node, slot)), forest.parses[node]
-            forms = guess.lexeme.forms if guess else method.engine.renderer.forms(int(options.entries[node, slot]))
-            is_whole = forest.sizes[parse] == 1
-            spellings = {key_of(form) for form in forms if form}
-            spellings |= {
-                short for form in spellings for short in method.direction.target.grammar.short_spellings(form)
-            }
-            is_right[row] = any(
-                form == key if is_whole else f" {form} " in f" {key} "
-                for form in spellings
-                for key in keys[forest.phrases[parse]]
-            )
-        weights = np.exp(forest.chances) * _weights(expected)[forest.phrases]
-        choices = Choices.or_none(options.features[nodes, slots], nodes, is_right, weights[forest.parses[nodes]])
-        self._keep("word_scorer", fit_scorer(choices, WORD_FEATURES, self.without, *_WORD_NETWORK, self.seed))
+            extra = grid.extras.get((node, slot))
+            forms = extra.lexeme.forms if extra else engine.renderer.forms(int(grid.entries[node, slot]))
+            if forms not in spellings_by_forms:
+                keys = {key_of(form) for form in forms if form}
+                spellings_by_forms[forms] = [f" {key} " for key in keys.union(*map(grammar.short_spellings, keys))]
+            pairs = ((spelling, text) for spelling in spellings_by_forms[forms] for text in texts[phrases[node]])
+            is_right[row] = any(spelling == text if is_alone[node] else spelling in text for spelling, text in pairs)
+        weights = np.exp(forest.chances)[forest.parses] * parsed.weights[phrases]  # (nodes,)
+        return Choices.or_none(grid.features[nodes, slots], nodes, is_right, weights[nodes]) if len(nodes) else None
 
-    def fit_words_to_dictionary(self, unlisted: Candidates, dictionary: sparse.csr_array, words: np.ndarray) -> None:
-        """Learn how far the other evidence can be trusted from `words`, whose dictionary entries it has not seen."""
-        choices = None
-        if len(words) >= _FEWEST_HELD_OUT_WORDS:
-            self.arrays |= unlisted.pack(self.name)
-            direction = Direction(self.arrays, self.manifest, *self.codes)
-            own = unlisted[np.isin(unlisted.sources, words)]
-            links = np.full(len(own.sources), ROOT)
-            features = direction.word_facts.features(own.sources, links, own.targets[:, None], own.evidence[:, None])
-            is_right = at(dictionary, own.sources, own.targets) > 0
-            choices = Choices.or_none(features[:, 0], own.sources, is_right, np.ones(len(links)))
-        self._keep("word_scorer", no_references.word_scorer(choices, self.without, self.seed))
-        self._keep("link_scorer", no_references.link_scorer(self.without))
-        self._keep("calibrator", no_references.calibrator())
+    def _link_choices(self, parsed: _Parsed, scorers: Scorers) -> Choices | None:
+        """The hypotheses of each phrase that has a right one."""
+        engine = Engine(self.direction, _TRAINING_BEAM, parsed.field, scorers)
+        search = engine.search(engine.describe(parsed.forest))
+        hypotheses = search.run()
+        phrases = parsed.forest.phrases[hypotheses.parses]
+        is_right = _judge(write(search, engine.renderer, hypotheses), phrases.tolist(), parsed.expected)
+        kept = np.flatnonzero(np.isin(phrases, phrases[is_right]))
+        if not len(kept):
+            return None
+        hypotheses, phrases = hypotheses[kept], phrases[kept]
+        owners, steps = np.nonzero(hypotheses.chosen >= 0)
+        used, columns = np.unique(hypotheses.chosen[owners, steps], return_inverse=True)
+        features = search.attachments.features.T[used]
+        members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
+        offsets = hypotheses.scores - members @ scorers.link_scorer(features)[:, 0]
+        return Choices(features, members, offsets, phrases, is_right[kept], parsed.weights[phrases])
 
-    def prune_candidates(self, candidates: Candidates) -> Candidates:
-        """The candidates worth their bytes. Context may call for the dictionary's, so they are spared longer."""
-        direction = Direction(self.arrays, self.manifest, *self.codes)
-        sources, targets, evidence = candidates.sources, candidates.targets[:, None], candidates.evidence[:, None]
-        is_adjective = direction.source.lexicon.pos[sources] == ADJ
-        best = np.full(len(sources), -np.inf)
-        for noun_link, adjective_link in (
-            (ROOT, ADJECTIVE_AFTER),
-            (ROOT + 1, ADJECTIVE_BEFORE),
-            (BARE, ADJECTIVE_BEFORE),
-        ):
-            features = direction.word_facts.features(
-                sources, np.where(is_adjective, adjective_link, noun_link), targets, evidence
-            )
-            scores = direction.word_scorer(features[:, 0])[:, 0].astype(np.float64)
-            shares, totals = log_softmax(scores, sources)
-            best = np.maximum(best, shares - np.logaddexp(0, -totals))
-        best += 1.0 * (candidates.evidence[:, COLUMN["dictionary_chance"]] > 50)
-        np.maximum(best, -0.5, out=best, where=candidates.has_clues)
-        rows = prune(best, sources, 9.0, KEPT_CANDIDATES)
-        is_first = np.append(True, np.diff(sources[rows]) != 0)
-        # A common word is asked for more often and in more senses, so it keeps less likely candidates.
-        counts, zipfs = direction.source.lexicon.counts[sources[rows]], candidates.source_facts[sources[rows], 0]
-        floor = -0.6 - 0.5 * log_counts(counts) - 0.3 * log_counts(zipfs)
-        return candidates[rows[is_first | (best[rows] > floor)]]
-
-    def fit_links(self) -> None:
-        for _ in range(_LINK_ROUNDS):
-            method, forest, expected = self._parse(_TRAINING_BEAM)
-            if forest is None:
-                return
-            search = method.engine.search(forest)
-            hypotheses = search.run()
-            phrases = forest.phrases[hypotheses.parses]
-            is_right = _judge(method.engine.write(search, hypotheses), phrases.tolist(), expected)
-            hypotheses = hypotheses[kept := np.flatnonzero(np.isin(phrases, phrases[is_right]))]
-            if not len(kept):
-                return
-            owners, steps = np.nonzero(hypotheses.edges >= 0)
-            used, columns = np.unique(hypotheses.edges[owners, steps], return_inverse=True)
-            features = search.edges.features.T[used]
-            members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
-            offsets = hypotheses.scores - members @ method.direction.link_scorer(features)[:, 0]
-            choices = Choices(
-                features, members, offsets, phrases[kept], is_right[kept], _weights(expected)[phrases[kept]]
-            )
-            self._keep("link_scorer", fit_scorer(choices, LINK_FEATURES, self.without, *_LINK_NETWORK, self.seed))
-
-    def fit_confidence(self) -> None:
-        """Scorers look surer than they are on their own references, so each half is judged by the other half's."""
-        sources, judged = list(self.references), []
-        for first in (0, 1):
-            own, others = ({source: self.references[source] for source in sources[at::2]} for at in (first, 1 - first))
-            fitter = replace(self, arrays=dict(self.arrays), references=others)
-            fitter.fit_words()
-            fitter.fit_links()
-            fitter.references = own
-            judged += fitter._judged_translations()
-        if judged:
-            features, is_right = map(np.concatenate, zip(*judged, strict=True))
-            choices = Choices.or_none(features, np.arange(len(features)), is_right, np.ones(len(features)))
-            self._keep("calibrator", fit_scorer(choices, CONFIDENCE_FEATURES, (), *_CALIBRATOR, self.seed))
-
-    def _judged_translations(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """The confidence features of the likelier translations, and which are right; nothing if there are none."""
-        method, forest, expected = self._parse()
-        if forest is None:
-            return []
-        search = method.engine.search(forest)
-        ranking = method.engine.rank(search, top=2)
+    def _judged(self, parsed: _Parsed, scorers: Scorers) -> dict[str, Choices]:
+        """For each calibrator, the likelier translations and whether they are right."""
+        engine = Engine(self.direction, field=parsed.field, scorers=scorers)
+        search = engine.search(engine.describe(parsed.forest))
+        ranking = rank(search, engine.renderer, top=2)
+        phrases, evidence = [text.phrase for text in ranking.texts], gather_evidence(search, ranking)
+        is_right = _judge([text.rendered for text in ranking.texts], phrases, parsed.expected)
         # A reference that gives the noun alone is easier to meet than a whole phrase, and would inflate the confidence.
-        rows = np.flatnonzero([any(reference.target for reference in expected[phrase]) for phrase in ranking.phrases])
-        if not len(rows):
-            return []
-        return [
-            (
-                method.engine.confidence_features(search, ranking)[rows],
-                _judge(ranking.rendered, ranking.phrases, expected)[rows],
-            )
-        ]
-
-    def _parse(self, beam: Beam = Beam()) -> tuple[BestMethod, Forest | None, list[Sequence[Reference]]]:  # noqa: B008
-        method = BestMethod(Direction(self.arrays, self.manifest, *self.codes), beam)
-        return method, method.parser.parse(list(self.references))[0], list(self.references.values())
-
-    def _keep(self, part: str, network: Network) -> None:
-        self.arrays |= network.pack(f"{self.name}.{part}")
+        is_used = np.array([_is_whole(parsed.expected[phrase]) for phrase in phrases], np.bool_)
+        by_calibrator = {
+            "calibrator": (evidence.of_phrase, np.flatnonzero(is_used & ~evidence.is_word)),
+            "word_calibrator": (evidence.of_word, np.flatnonzero(is_used & evidence.is_word)),
+        }
+        return {
+            name: Choices.or_none(features[rows], np.arange(len(rows)), is_right[rows], parsed.weights[phrases][rows])
+            for name, (features, rows) in by_calibrator.items()
+            if len(rows)
+        }
 
 
-def _weights(expected: Sequence[Sequence[Reference]]) -> np.ndarray:
-    """References that give only the noun are there to test its sense, which other lists seldom do."""
-    return np.array([1.0 if any(reference.target for reference in own) else _SENSE_WEIGHT for own in expected])
+def _is_whole(alternatives: Sequence[Reference]) -> bool:
+    return any(reference.target for reference in alternatives)
 
 
 def _judge(rendered: Sequence[Rendered], phrases: Sequence[int], expected: Sequence[Sequence[Reference]]) -> np.ndarray:
-    texts = [{(reference.target or "").lower() for reference in own} for own in expected]
-    nouns = [
-        {reference.noun.lower() for reference in own if reference.noun and not reference.target} for own in expected
-    ]
+    texts = [{(found.target or "").lower() for found in alternatives} for alternatives in expected]
+    nouns = [{found.noun.lower() for found in refs if found.noun and not found.target} for refs in expected]
     verdicts = (
-        found.text.lower() in texts[at] or (found.noun or "").lower() in nouns[at]
-        for found, at in zip(rendered, phrases, strict=True)
+        found.text.lower() in texts[phrase] or (found.noun or "").lower() in nouns[phrase]
+        for found, phrase in zip(rendered, phrases, strict=True)
     )
     return np.fromiter(verdicts, np.bool_)

@@ -15,7 +15,7 @@ from xlgen.languages.induction.settings import derive_settings
 from xlgen.languages.induction.treebank import read_treebank
 from xlgen.languages.lexeme import read_lexemes
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.training.inventory import Translatable
+from xlgen.training.dictionary import Translatable
 from xlgen.training.resources import Resources, general_frequencies, read_grammar
 
 

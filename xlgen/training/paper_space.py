@@ -14,7 +14,8 @@ from xlgen.formats.strings import StringTable
 from xlgen.languages.tags import ADP, NOUN, TAGS
 from xlgen.paraphrase.own_space import pack_own_space
 from xlgen.spaces.space import Space
-from xlgen.training.inventory import Inventory
+from xlgen.training.bilingual import Bilingual
+from xlgen.training.inventory import Inventories
 from xlgen.training.shared_space import check_seeds
 
 _HELD_OUT = slice(4, 10_000, 10)
@@ -32,12 +33,12 @@ class Choice(NamedTuple):
         return f"{self.method}, up to {self.seed_size:,} pairs{tested}"
 
 
-def form_pairs(spaces: Sequence[Space], inventories: Sequence[Inventory], seeds: np.ndarray) -> np.ndarray:
+def form_pairs(spaces: Sequence[Space], inventories: Inventories, bilingual: Bilingual) -> np.ndarray:
     """The seeds as rows of the spaces: singular with singular and plural with plural, most frequent first."""
     rows = [{word: row for row, word in enumerate(space.words)} for space in spaces]
     pairs: dict[int, int] = {}
-    for seed in seeds.tolist():
-        lexemes = [inventory.lexemes[entry] for inventory, entry in zip(inventories, seed, strict=True)]
+    for seed in bilingual.seeds.tolist():
+        lexemes = [inventory.lexemes[entry] for inventory, entry in zip(inventories.sides, seed, strict=True)]
         for number in (0, 1) if lexemes[0].pos == NOUN else (0,):
             forms = (((x.forms[number] or x.forms[number + 2]).lower(), x.pos) for x in lexemes)
             source, target = (own.get(form) for own, form in zip(rows, forms, strict=True))

@@ -1,204 +1,317 @@
-"""From a config to a model folder, stage by stage."""
+"""The stages of a phrase model, and what each depends on. Nothing runs until a stage's `product` is asked for."""
 
-import logging
-import os
-import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from functools import partial
-from importlib.metadata import version
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
-from xlgen.composition.contextual import ROLES
+import numpy as np
+
+from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.word_links import ROUNDS
-from xlgen.errors import require_gensim
 from xlgen.languages.tags import ADJ, NOUN
-from xlgen.model.folder import check_replaceable, save_model
-from xlgen.model.phrases import KIND
 from xlgen.parallel.cache import Place, Stage
-from xlgen.parallel.side_by_side import make_stages
 from xlgen.spaces.cbow import CbowSettings
-from xlgen.training import stages
-from xlgen.training.bilingual import link_parallel_text, read_translatables
-from xlgen.training.config import Config, read_config
-from xlgen.training.inventory import take_inventories
-from xlgen.training.monolingual import count_corpus
+from xlgen.spaces.space import Space
+from xlgen.training.aligned import align_parallel_text
+from xlgen.training.annotation import annotate, tokenise
+from xlgen.training.assembly import add_arrays, gather_references, join_tables
+from xlgen.training.attachment_tables import proposal_arrays
+from xlgen.training.bilingual import Bilingual, gather_bilingual
+from xlgen.training.candidates import Candidates
+from xlgen.training.composition import train_composition, train_selections
+from xlgen.training.config import Config
+from xlgen.training.dictionary import Translatable, read_translatables
+from xlgen.training.direction import (
+    FITTING_STEPS,
+    Arrays,
+    Parts,
+    Scoring,
+    direction_arrays,
+    fit_direction,
+    score_without_references,
+)
+from xlgen.training.formations import spelling_arrays
+from xlgen.training.inventory import Inventories, take_inventories
+from xlgen.training.language_tables import language_arrays
+from xlgen.training.lists.evidence import ListEvidence, weigh_lists
+from xlgen.training.lists.learned import Lists, learn_lists
+from xlgen.training.monolingual import Counted, count_side
 from xlgen.training.new_language import derive_resources
 from xlgen.training.no_corpus import assume_counts, vocabulary_text
-from xlgen.training.paper_space import choose_alignment, paper_arrays
-from xlgen.training.resources import load_resources
-from xlgen.training.shared_space import encode_lemmas
+from xlgen.training.paper_space import Choice, choose_alignment, form_pairs, paper_arrays
+from xlgen.training.planning import Planner, all_later, later
+from xlgen.training.pooling import POOLED_EVIDENCE, pool_candidates
+from xlgen.training.references import ReferenceSet, read_all_references
+from xlgen.training.resources import Resources, load_resources
+from xlgen.training.shared_space import LemmaSpace, encode_lemmas, lemma_space
+from xlgen.training.similarity import Similar, find_similar, measure_hubness
+from xlgen.training.spaces import Limits, build_cbow_space, build_count_space, build_imported_space
+from xlgen.training.usage_tables import usage_arrays
 
-AnyPath = str | os.PathLike[str]
-
-
-def train(
-    config: AnyPath,
-    output: AnyPath,
-    data_dir: AnyPath | None = None,
-    *,
-    cache: AnyPath | None = None,
-    executor: Executor | None = None,
-    **changes: Any,
-) -> Path:
-    """Build the model that a TOML file describes, with any of its settings overridden by `changes`.
-
-    Finished stages are kept in `cache` (by default, beside `output`), so a second run resumes. With an
-    `executor`, its workers tag and count the text, and stages run side by side; with none, all is done in this process.
-    """
-    start = time.perf_counter()
-    settings = read_config(config, data_dir, **changes)
-    check_replaceable(output, KIND)
-    if settings.space == "cbow" and not (settings.source.vectors and settings.target.vectors):
-        require_gensim("Training cbow vectors", 'set space = "count" in the config')
-    folder = Path(cache or f"{Path(output).resolve()}.cache")
-    folder.mkdir(parents=True, exist_ok=True)
-    pipeline = Pipeline(settings, folder, executor)
-    stages.check_inputs(pipeline.dictionary.product, pipeline.references.product, settings)
-    if executor:
-        make_stages([pipeline.model, pipeline.paper, pipeline.choice], executor)
-    arrays, manifest = pipeline.model.product
-    about = {"xlgen": version("xlgen"), "licence": settings.licence, "sources": settings.sources}
-    about["alignment"] = str(pipeline.choice.product)
-    save_model(output, KIND, about | {"settings": settings.describe()} | manifest, arrays | pipeline.paper.product)
-    share = f", of which gensim's training took {sum(pipeline.gensim_seconds):.1f} s" if pipeline.gensim_seconds else ""
-    logging.getLogger("xlgen").info(f"Wrote {output} in {time.perf_counter() - start:.1f} s{share}.")
-    return Path(output)
+SIDES = (0, 1)
 
 
-class Pipeline:
-    """The stages and what each depends on. Nothing runs until a stage's `product` is asked for."""
+class TextStages:
+    """What each language's own text gives. Every list is by side."""
 
     def __init__(self, config: Config, folder: Path, executor: Executor | None = None) -> None:
-        stage = partial(Stage, folder)
-
-        def sharded(name: str, work: Callable[..., Any], *inputs: Any, **options: Any) -> Stage[Any]:
-            options.setdefault("place", Place.HERE)
-            return stage(name, partial(work, executor=executor), *inputs, **options)
-
-        def by_side(name: str, work: Callable[..., Any], *inputs: Any, **options: Any) -> list[Stage[Any]]:
-            """A stage for each source language, so that both can run at once."""
-            return [stage(f"{code} {name}", work, side, *inputs, **options) for side, code in enumerate(codes)]
-
+        self.config, self._folder, self._executor, self._plan = config, folder, executor, Planner(folder)
+        self._sides = (config.source, config.target)
+        self.codes = (config.source.language, config.target.language)
         self.gensim_seconds: list[float] = []
-        sides = (config.source, config.target)
-        codes = tuple(side.language for side in sides)
-        self.dictionary = stage(
-            "dictionary", read_translatables, config.dictionary, codes, [side.senses for side in sides]
+
+    @cached_property
+    def dictionary(self) -> Stage[list[Translatable]]:
+        senses = [side.senses for side in self._sides]
+        return self._plan("dictionary", read_translatables)(self.config.dictionary, self.codes, senses)
+
+    @cached_property
+    def resources(self) -> list[Stage[Resources]]:
+        return [self._resources(side) for side in SIDES]
+
+    @cached_property
+    def corpora(self) -> list[Stage[Corpus]]:
+        return [self._corpus(side) for side in SIDES]
+
+    @cached_property
+    def spaces(self) -> list[Stage[Space]]:
+        return [self._space(side) for side in SIDES]
+
+    def _resources(self, index: int) -> Stage[Resources]:
+        side, wordfreq = self._sides[index], self.config.wordfreq
+        if side.grammar and side.lexicon:
+            return self._plan(f"{side.language} lexicon", load_resources)(
+                side.language, side.grammar, side.lexicon, wordfreq
+            )
+        grammars = [found.grammar for found in self._sides]
+        derive = self._plan(f"{side.language} derived lexicon", derive_resources)
+        return derive(side.language, grammars, side.lexicon, side.texts, later(self.dictionary), index, wordfreq)
+
+    def _corpus(self, index: int) -> Stage[Corpus]:
+        side = self._sides[index]
+        if side.vectors and not side.texts:
+            text = self._plan(f"{side.language} vocabulary", vocabulary_text)(side.vectors, self.config.max_words)
+        else:
+            read = partial(tokenise, executor=self._executor)
+            text = self._plan(f"{side.language} tokens", read, None, " tokens", Place.HERE)(side.texts)
+        tag = self._plan(
+            f"{side.language} tags", partial(annotate, executor=self._executor), None, " tokens", Place.HERE
         )
-        self.references = stage("references", stages.read_all_references, config.references, codes)
-        self.resources = [
-            stage(
-                f"{side.language} lexicon", load_resources, side.language, side.grammar, side.lexicon, config.wordfreq
-            )
-            if side.grammar and side.lexicon
-            else stage(
-                f"{side.language} derived lexicon",
-                derive_resources,
-                *(side.language, [own.grammar for own in sides], side.lexicon, side.texts),
-                *(self.dictionary, index, config.wordfreq),
-            )
-            for index, side in enumerate(sides)
-        ]
-        texts = [
-            sharded(f"{s.language} tokens", stages.tokenise, s.texts, steps=None, unit=" tokens")
-            if s.texts
-            else stage(f"{s.language} vocabulary", vocabulary_text, s.vectors, config.max_words)
-            for s in sides
-        ]
-        self.corpora = [
-            sharded(f"{code} tags", stages.annotate, text, language, steps=None, unit=" tokens")
-            for code, text, language in zip(codes, texts, self.resources, strict=True)
-        ]
-        cbow = CbowSettings(
+        return tag(later(text), later(self.resources[index]))
+
+    def _space(self, index: int) -> Stage[Space]:
+        """gensim fills every core, and a count space takes the most memory, so either is built alone."""
+        side, config = self._sides[index], self.config
+        limits = Limits(config.min_count, config.max_words, config.phrases)
+        given = later(self.corpora[index]), later(self.resources[index]), limits
+        if side.vectors:
+            load = self._plan(f"{side.language} imported vectors", build_imported_space)
+            return load(*given, file=side.vectors, window=config.window, has_text=bool(side.texts))
+        if config.space == "count":
+            count = partial(build_count_space, executor=self._executor)
+            stage = self._plan(f"{side.language} count vectors", count, None, " tokens", Place.ALONE)
+            return stage(*given, config.dimensions, config.window, config.seed)
+        settings = CbowSettings(
             config.dimensions, config.window, config.negative, config.sample, config.epochs, config.seed
         )
-        limits = (config.min_count, config.max_words, config.phrases)
-        build_cbow = partial(stages.build_space, folder, self.gensim_seconds.append)
-        counting = (config.dimensions, config.window, config.seed)
-        # gensim fills every core; a count space is built alone too, since it takes the most memory.
-        space = partial(sharded, place=Place.ALONE)
-        self.spaces = [
-            space(f"{code} vectors", build_cbow, corpus, language, limits, cbow, steps=config.epochs, unit="epoch")
-            if config.space == "cbow"
-            else space(
-                f"{code} count vectors",
-                stages.build_count_space,
-                *(corpus, language, limits, counting),
-                steps=None,
-                unit=" tokens",
-            )
-            for code, corpus, language in zip(codes, self.corpora, self.resources, strict=True)
+        cbow = partial(
+            build_cbow_space, scratch=self._folder, timed=self.gensim_seconds.append, executor=self._executor
+        )
+        return self._plan(f"{side.language} vectors", cbow, config.epochs, "epoch", Place.ALONE)(*given, settings)
+
+
+class EvidenceStages(TextStages):
+    """The entries of both languages, and what joins them."""
+
+    @cached_property
+    def lists(self) -> Stage[Lists | None]:
+        return self._plan("lists", learn_lists)(
+            self.config.list_files, all_later(self.resources), self.config.list_pairs
+        )
+
+    @cached_property
+    def inventories(self) -> Stage[Inventories]:
+        return self._plan("inventories", take_inventories)(
+            languages=all_later(self.resources),
+            corpora=all_later(self.corpora),
+            dictionary=later(self.dictionary),
+            lists=later(self.lists),
+            max_rare_words=self.config.rare_words,
+        )
+
+    @cached_property
+    def counted(self) -> list[Stage[Counted]]:
+        return [self._counted(side) for side in SIDES]
+
+    @cached_property
+    def bilingual(self) -> Stage[Bilingual]:
+        names = [(a.name, b.name) for a, b in zip(*(side.parallel for side in self._sides), strict=True)]
+        alignments = self._plan("word links", align_parallel_text, ROUNDS, "round")(all_later(self.corpora), names)
+        return self._plan("word pairs", gather_bilingual)(
+            alignments=None if {"links", "phrase-links"} <= set(self.config.without) else later(alignments),
+            corpora=all_later(self.corpora),
+            inventories=later(self.inventories),
+            languages=all_later(self.resources),
+            rows=later(self.dictionary),
+            holds_out=not self.config.has_references,
+        )
+
+    @cached_property
+    def lemma_space(self) -> Stage[LemmaSpace]:
+        encode = self._plan("encoder", encode_lemmas, None, " words", Place.HERE)
+        return self._plan("alignment", lemma_space)(
+            spaces=all_later(self.spaces),
+            inventories=later(self.inventories),
+            encoded=later(encode(later(self.inventories), self.config.encoder)),
+            bilingual=later(self.bilingual),
+            words=self.config.context_words,
+            dimensions=self.config.context_dimensions,
+        )
+
+    @cached_property
+    def hubness(self) -> list[Stage[list[np.ndarray]]]:
+        return [
+            self._plan(f"{self.codes[side]} hubness", measure_hubness)(side, later(self.lemma_space)) for side in SIDES
         ]
-        for index, side in enumerate(sides):
-            if side.vectors:
-                self.spaces[index] = stage(
-                    f"{side.language} imported vectors",
-                    stages.build_imported_space,
-                    *(self.corpora[index], self.resources[index], limits),
-                    *(side.vectors, config.window, bool(side.texts)),
-                )
-        names = [(own.name, other.name) for own, other in zip(*(side.parallel for side in sides), strict=True)]
-        links = stage("word links", link_parallel_text, self.corpora, names, steps=ROUNDS, unit="round")
-        chosen = stage(
-            "inventories", take_inventories, self.resources, self.corpora, self.dictionary, config.rare_words
+
+    @cached_property
+    def similar(self) -> list[Stage[Similar]]:
+        inventories, space = later(self.inventories), later(self.lemma_space)
+        stages = (self._plan(f"{code} neighbours", find_similar) for code in self.codes)
+        return [stage(side, inventories, space, later(self.hubness[1 - side])) for side, stage in enumerate(stages)]
+
+    def list_evidence(self, is_trial: bool) -> Stage[ListEvidence | None]:
+        """The scorers are fitted on a *trial* model, which lacks the rows that are held out for that."""
+        stage = self._plan(self._named("list evidence", is_trial), weigh_lists)
+        return stage(later(self.lists), later(self.inventories), all_later(self.resources), not self._differs(is_trial))
+
+    def candidates(self, side: int, is_trial: bool, without: Sequence[str]) -> Stage[Candidates]:
+        return self._plan(self._named(f"{self.codes[side]} candidates", is_trial), pool_candidates)(
+            side=side,
+            inventories=later(self.inventories),
+            bilingual=later(self.bilingual),
+            lists=later(self.list_evidence(is_trial)),
+            similar=later(self.similar[side]),
+            space=later(self.lemma_space),
+            hubness=all_later(self.hubness),
+            without=sorted(set(without) & set(POOLED_EVIDENCE)),
         )
-        self.inventories, spellers = chosen.part(0), chosen.part(1)
-        self.counted = [
-            sharded(
-                f"{code} counts", count_corpus, self.corpora[side], self.inventories.part(side), self.resources[side]
+
+    def _counted(self, index: int) -> Stage[Counted]:
+        side = self._sides[index]
+        given = index, later(self.corpora[index]), later(self.inventories), later(self.resources[index])
+        if side.adjective_side:
+            return self._plan(f"{side.language} assumed counts", assume_counts)(*given, side.adjective_side)
+        return self._plan(f"{side.language} counts", partial(count_side, executor=self._executor), place=Place.HERE)(
+            *given
+        )
+
+    def _differs(self, is_trial: bool) -> bool:
+        return is_trial and any(group.held_out for group in self.config.lists)
+
+    def _named(self, name: str, is_trial: bool) -> str:
+        return f"{name} for fitting" if self._differs(is_trial) else name
+
+
+class Pipeline(EvidenceStages):
+    """The model's arrays."""
+
+    @cached_property
+    def references(self) -> Stage[list[list[ReferenceSet]]]:
+        return self._plan("references", read_all_references)(self.config.references, self.codes)
+
+    @cached_property
+    def form_pairs(self) -> Stage[np.ndarray]:
+        return self._plan("form pairs", form_pairs)(
+            all_later(self.spaces), later(self.inventories), later(self.bilingual)
+        )
+
+    @cached_property
+    def choice(self) -> Stage[Choice]:
+        choose = self._plan("choice of alignment", choose_alignment)
+        return choose(all_later(self.spaces), later(self.form_pairs), self.config.alignment, self.config.seed_size)
+
+    @cached_property
+    def paper(self) -> Stage[Arrays]:
+        sizes = {NOUN: self.config.paper_nouns, ADJ: self.config.paper_adjectives}
+        stage = self._plan("paper functions", paper_arrays)
+        return stage(all_later(self.spaces), self.codes, later(self.form_pairs), later(self.choice), sizes)
+
+    @cached_property
+    def composition(self) -> Stage[Arrays]:
+        return self._plan("composition", train_composition)(
+            space=later(self.lemma_space),
+            counted=all_later(self.counted),
+            bilingual=later(self.bilingual),
+            lists=later(self.list_evidence(is_trial=True)),
+            candidates=[later(self.candidates(side, is_trial=True, without=[])) for side in SIDES],
+            seed=self.config.seed,
+        )
+
+    @cached_property
+    def scorings(self) -> list[Stage[Scoring]]:
+        return [self._scoring(side) for side in SIDES]
+
+    def tables(self, is_trial: bool) -> Stage[Parts]:
+        parts = [self.composition, *(stage for side in SIDES for stage in self._tables_of(side, is_trial))]
+        join = self._plan(self._named("tables", is_trial), join_tables, place=Place.HERE)
+        return join(self.codes, all_later(self.counted), later(self.lists), all_later(parts))
+
+    def phrase_model(self, is_trial: bool = False) -> Stage[Parts]:
+        parts = [
+            self._plan(self._named(f"{self.codes[side]} direction", is_trial), direction_arrays)(
+                side=side,
+                tables=later(self.tables(is_trial)),
+                candidates=later(self.candidates(side, is_trial, self.config.without)),
+                bilingual=later(self.bilingual),
+                lists=later(self.list_evidence(is_trial)),
+                scoring=later(self.scorings[side]),
             )
-            for side, code in enumerate(codes)
+            for side in SIDES
         ]
-        for index, side in enumerate(sides):
-            if not side.texts:
-                inputs = (self.corpora[index], self.inventories.part(index), self.resources[index], side.adjective_side)
-                self.counted[index] = stage(f"{side.language} assumed counts", assume_counts, *inputs)
-        without = sorted(config.without)
-        used_links = links if "links" not in without or "phrase-links" not in without else None
-        self.bilingual = stage(
-            "word pairs",
-            stages.gather_bilingual,
-            used_links,
-            self.corpora,
-            self.inventories,
-            self.resources,
-            self.dictionary,
-            not config.references,
+        join = self._plan(self._named("phrases", is_trial), add_arrays, place=Place.HERE)
+        return join(later(self.tables(is_trial)), all_later(parts))
+
+    @cached_property
+    def model(self) -> Stage[Parts]:
+        select = self._plan("selections", train_selections)
+        parts = [self.paper, select(later(self.lemma_space), all_later(self.counted), self.config.seed)]
+        return self._plan("model", add_arrays, place=Place.HERE)(later(self.phrase_model()), all_later(parts))
+
+    def _tables_of(self, side: int, is_trial: bool) -> list[Stage[Arrays]]:
+        code, inventories, bilingual = self.codes[side], later(self.inventories), later(self.bilingual)
+        counted, languages = all_later(self.counted), all_later(self.resources)
+        all_lists, lists = later(self.list_evidence(False)), later(self.list_evidence(is_trial))
+        return [
+            self._plan(f"{code} words", language_arrays)(
+                side, languages[side], inventories, counted[side], bilingual, all_lists, later(self.lemma_space)
+            ),
+            self._plan(f"{code} spelling", spelling_arrays)(
+                side, self.codes, inventories, bilingual, all_lists, later(self.similar[side])
+            ),
+            self._plan(f"{code} links", proposal_arrays)(side, languages, counted[1 - side], bilingual, all_lists),
+            self._plan(self._named(f"{code} usage", is_trial), usage_arrays)(
+                side, code, inventories, counted[side], lists, self.config.pairs
+            ),
+        ]
+
+    def _scoring(self, side: int) -> Stage[Scoring]:
+        code, without, tables = self.codes[side], sorted(self.config.without), later(self.tables(is_trial=True))
+        if not self.config.has_references:
+            unlisted = later(self.candidates(side, is_trial=True, without=["dictionary", "clues", "lists"]))
+            score = self._plan(f"{code} scorers", score_without_references)
+            return score(side, tables, unlisted, later(self.bilingual), without, self.config.seed)
+        references = self._plan(f"{code} references", gather_references)(
+            side, later(self.references), later(self.lists)
         )
-        encoded = stage(
-            "encoder", encode_lemmas, self.inventories, config.encoder, steps=None, unit=" words", place=Place.HERE
+        return self._plan(f"{code} scorers", fit_direction, FITTING_STEPS)(
+            side=side,
+            tables=tables,
+            candidates=later(self.candidates(side, is_trial=True, without=without)),
+            bilingual=later(self.bilingual),
+            lists=later(self.list_evidence(is_trial=True)),
+            references=later(references),
+            without=without,
+            seed=self.config.seed,
         )
-        sizes = (config.context_words, config.context_dimensions)
-        self.lemma_space = stage(
-            "alignment", stages.align_lemmas, self.spaces, self.inventories, encoded, self.bilingual, sizes
-        )
-        sizes_by_pos = {NOUN: config.paper_nouns, ADJ: config.paper_adjectives}
-        self.form_pairs = stage("form pairs", stages.pair_forms, self.spaces, self.inventories, self.bilingual)
-        self.choice = stage(
-            "choice of alignment", choose_alignment, self.spaces, self.form_pairs, config.alignment, config.seed_size
-        )
-        self.paper = stage(
-            "paper functions", paper_arrays, self.spaces, codes, self.form_pairs, self.choice, sizes_by_pos
-        )
-        hubness = by_side("hubness", stages.find_hubness, self.lemma_space)
-        likeness = by_side("neighbours", stages.find_neighbours, self.inventories, spellers, self.lemma_space, hubness)
-        pool = partial(stage, "candidates", stages.pool_both_ways, self.inventories, self.bilingual, likeness)
-        examples = (self.lemma_space, self.counted, self.bilingual, pool([]), config.seed)
-        roles = [stage(f"{name} context", stages.fit_context, role, *examples) for role, name in enumerate(ROLES)]
-        self.context = stage("context", stages.join_arrays, roles, place=Place.HERE)
-        self.fixed = stage(
-            "tables",
-            stages.pack_tables,
-            *(self.resources, self.inventories, spellers, self.counted, self.bilingual, self.lemma_space, config.pairs),
-        )
-        self.candidates = pool([name for name in without if name in stages.POOLED_EVIDENCE])
-        scorers = by_side(
-            "scorers",
-            stages.fit_scorers,
-            *(self.fixed, self.context, self.candidates, self.bilingual, self.references, without, config.seed),
-            None if config.references else pool(["dictionary"]),
-            steps=3,
-        )
-        self.model = stage("model", stages.assemble, self.fixed, self.context, scorers, place=Place.HERE)

@@ -7,7 +7,8 @@ import numpy as np
 
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.tags import ADJ
-from xlgen.training.inventory import Finder, Translatable, match_row
+from xlgen.training.dictionary import Translatable
+from xlgen.training.finder import Finder, match_pair
 
 _SHORTEST_STEM = 4
 
@@ -28,7 +29,7 @@ def describe_senses(side: int, rows: Sequence[Translatable], finders: Sequence[F
         (pair[side], pair[1 - side], clue)
         for row in rows
         if row.clues[side]
-        for pair in match_row(row, finders)
+        for pair in match_pair(row.words, row.pos, finders)
         for word in row.clues[side].split()
         for clue in finder.find(word)
         if finder.lexemes[clue].pos <= ADJ

@@ -13,40 +13,33 @@ from xlgen.languages.tags import ADJ
 from xlgen.languages.tokens import key_of
 from xlgen.parallel.cache import Advance
 from xlgen.spaces.encoder import encode_words
-from xlgen.spaces.neighbours import is_nonzero, unit
+from xlgen.spaces.neighbours import is_nonzero, top_k, unit
 from xlgen.spaces.space import Space
-from xlgen.training.bilingual import by_rows
-from xlgen.training.inventory import Finder, Inventory
+from xlgen.training.bilingual import Bilingual
+from xlgen.training.finder import Finder
+from xlgen.training.inventory import Inventories, Inventory
 
 FEWEST_SEEDS = 20
 _LEMMA_SEEDS = 12_000
 _RELIABLE_COUNT = 15
+_LEAST_STAND_IN_COSINE = 0.5
 
 
 @dataclass
 class LemmaSpace:
-    """By side, a row for each entry: unit length, or zero where there is no vector."""
+    """By side. `corpus` and `encoder` have a row for each entry: of unit length, or zero where there is no vector.
+
+    `context` joins them in fewer dimensions, for the first entries, and ends in a zero row. `context_rows` gives each
+    entry its row there; a rare word has that of its nearest common word.
+    """
 
     corpus: list[np.ndarray]
     encoder: list[np.ndarray]
     context: list[np.ndarray]
+    context_rows: list[np.ndarray]
 
 
-def choose_seeds(dictionary: sparse.csr_array, links: sparse.csr_array, inventories: Sequence[Inventory]) -> np.ndarray:
-    """Each single source word with its best translation, most frequent first. Shape: (pairs, 2)."""
-    scores = sparse.coo_array(by_rows(dictionary, 0.1) + 2 * by_rows(links, 5))
-    rows, columns = scores.coords
-    is_single = [np.array([" " not in lexeme.lemma for lexeme in side.lexemes]) for side in inventories]
-    usable = (inventories[0].pos[rows] == inventories[1].pos[columns]) & is_single[0][rows] & is_single[1][columns]
-    usable &= (scores.data > 0.12) & (inventories[0].counts[rows] > 0) & (inventories[1].counts[columns] > 0)
-    rows, columns = rows[usable], columns[usable]
-    order = np.lexsort((-scores.data[usable] * np.log1p(inventories[1].counts[columns]), rows))
-    best = order[np.unique(rows[order], return_index=True)[1]]
-    best = best[np.argsort(-inventories[0].counts[rows[best]], kind="stable")]
-    return np.column_stack([rows[best], columns[best]])
-
-
-def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advance) -> list[np.ndarray]:
+def encode_lemmas(inventories: Inventories, encoder: str, advance: Advance = int) -> list[np.ndarray]:
     """The encoder's vectors of the nouns and adjectives that are one word and in some use."""
     chosen = [
         {
@@ -54,12 +47,12 @@ def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advan
             for i, x in enumerate(side.lexemes)
             if x.pos <= ADJ and " " not in x.lemma and side.zipfs[i] + side.counts[i] > 1.5
         }
-        for side in inventories
+        for side in inventories.sides
     ]
     words = sorted({word for side in chosen for word in side.values()}) if encoder else []
     vectors = encode_words(words, encoder, advance).astype(np.float16) if words else np.zeros((0, 0), np.float16)
     rows, found = {word: row for row, word in enumerate(words)}, []
-    for inventory, side in zip(inventories, chosen, strict=True):
+    for inventory, side in zip(inventories.sides, chosen, strict=True):
         found.append(np.zeros((len(inventory.lexemes), vectors.shape[1]), np.float16))
         if words:
             found[-1][list(side)] = vectors[[rows[word] for word in side.values()]]
@@ -68,25 +61,43 @@ def encode_lemmas(inventories: Sequence[Inventory], encoder: str, advance: Advan
 
 def lemma_space(
     spaces: Sequence[Space],
-    inventories: Sequence[Inventory],
+    inventories: Inventories,
     encoded: Sequence[np.ndarray],
-    seeds: np.ndarray,
+    bilingual: Bilingual,
     words: int,
     dimensions: int,
 ) -> LemmaSpace:
-    corpus = _align([_lemma_vectors(*side) for side in zip(spaces, inventories, strict=True)], seeds)
+    sides, seeds = inventories.sides, bilingual.seeds
+    corpus = _align([_lemma_vectors(*side) for side in zip(spaces, sides, strict=True)], seeds)
     encoder = _align(encoded, seeds) if encoded[0].size else [vectors.astype(np.float32) for vectors in encoded]
     joined = []
-    for inventory, own, other in zip(inventories, corpus, encoder, strict=True):
-        trust = (inventory.counts / (inventory.counts + _RELIABLE_COUNT))[:, None]
-        joined.append(unit(np.hstack([own * trust, other])[:words]))
-    pooled = np.vstack(joined)
+    for inventory, by_corpus, by_encoder in zip(sides, corpus, encoder, strict=True):
+        rows = slice(0, np.count_nonzero((inventory.pos <= ADJ) & ~inventory.is_term))
+        trust = (inventory.counts / (inventory.counts + _RELIABLE_COUNT))[rows, None].astype(np.float32)
+        joined.append(unit(np.hstack([by_corpus[rows] * trust, by_encoder[rows]]), in_place=True))
+    pooled = np.vstack([vectors[:words] for vectors in joined])
     axes = np.linalg.eigh(pooled.T @ pooled)[1][:, ::-1][:, :dimensions]
-    for side, inventory in enumerate(inventories):
+    reduced = [unit(vectors @ axes) for vectors in joined]
+    for side, inventory in enumerate(sides):
         parts = _term_parts(Finder(inventory.lexemes))
         for space in corpus, encoder:
-            space[side] += unit(parts @ space[side])
-    return LemmaSpace(corpus, encoder, [unit(np.vstack([side @ axes, np.zeros(axes.shape[1])])) for side in joined])
+            space[side][inventory.is_term] = unit(parts[inventory.is_term] @ space[side])
+    context = [np.pad(vectors[:words], ((0, 1), (0, 0))) for vectors in reduced]
+    return LemmaSpace(
+        corpus, encoder, context, [_context_rows(*side, words) for side in zip(reduced, sides, strict=True)]
+    )
+
+
+def _context_rows(vectors: np.ndarray, inventory: Inventory, words: int) -> np.ndarray:
+    kept = min(words, len(vectors))
+    rows = np.full(len(inventory.lexemes), kept)
+    known = np.flatnonzero(is_nonzero(vectors))
+    common, rare = known[known < kept], known[known >= kept]
+    rows[common] = common
+    if len(rare):
+        nearest, cosines = top_k(vectors[rare], vectors[common], 1)
+        rows[rare] = np.where(cosines[:, 0] >= _LEAST_STAND_IN_COSINE, common[nearest[:, 0]], kept)
+    return rows
 
 
 def _term_parts(finder: Finder) -> sparse.csr_array:

@@ -12,29 +12,35 @@ from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import Sense
 from xlgen.languages.tags import ADJ, NOUN, PART
 from xlgen.languages.tokens import key_of
-from xlgen.training.inventory import Finder, Inventory
+from xlgen.training.finder import Finder
+from xlgen.training.inventory import Inventory
 from xlgen.training.resources import Resources
 
 _DOUBT = 0.1
 _HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps a chance
-_UNSEEN_TERM_COUNT = 2.0
+_UNSEEN_TERM_COUNT, _USES_PER_WEIGHT = 2.0, 3.0
 _UNACCENTED_SHARE, _UNHYPHENATED_SHARE = 0.05, 0.3
 _SHORTEST_NEGATED = 4
 _MOST_PLAIN_NEGATION = 0.75  # above which a word such as uncanny is never read as not and its stem
 
 
 def find_senses(
-    language: Resources, inventory: Inventory, form_counts: Counter[tuple[int, str]], plain_shares: np.ndarray
+    language: Resources,
+    inventory: Inventory,
+    form_counts: Counter[tuple[int, str]],
+    plain_shares: np.ndarray,
+    attested: np.ndarray,
 ) -> tuple[dict[str, list[Sense]], list[tuple[int, str, int]]]:
     """The senses of each spelling, and (plain entry, degree, entry) for the likes of big, more, bigger.
 
-    `plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own.
+    `plain_shares` says, for a graded entry such as `higher`, how often it translates as a word of its own. `attested`
+    is each entry's weight in the lists, which stands in for the uses that the corpus lacks.
     """
     finder, grammar = Finder(inventory.lexemes), language.grammar
     participles = {lexeme.lemma for lexeme in language.lexemes if lexeme.pos == PART}
     senses: dict[str, list[Sense]] = defaultdict(list)
     graded = []
-    for entry in np.flatnonzero(inventory.is_readable).tolist():
+    for entry in np.flatnonzero(inventory.is_readable | (attested > 0)).tolist():
         lexeme, total = inventory.lexemes[entry], inventory.counts[entry]
         stem, degree = lexeme.graded_from or _negated(lexeme, grammar, plain_shares[entry]) or ("", "")
         bases = finder.find(stem, ADJ)[:1]
@@ -46,7 +52,13 @@ def find_senses(
         for form, cells in spellings.items():
             # A form that the tagger always gave to another lexeme still gets some of its own lexeme's weight.
             spread = total / len(spellings) + _UNSEEN_TERM_COUNT if " " in form else 0.03 * total
-            count = trust * (form_counts[entry, form] + spread + 0.2 + 0.3 * min(lexeme.weight, 1))
+            count = trust * (
+                form_counts[entry, form]
+                + spread
+                + 0.2
+                + 0.3 * min(lexeme.weight, 1)
+                + _USES_PER_WEIGHT * attested[entry]
+            )
             if "-" in form:
                 count = min(count, _HYPHENATED_COUNT)
             plain = plain_shares[entry] if bases else 1

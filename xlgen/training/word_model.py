@@ -9,6 +9,7 @@ import numpy as np
 
 from xlgen.alignment.maps import normalise
 from xlgen.alignment.self_learning import mutual_neighbours, self_learn
+from xlgen.composition.choices import Choices, fit_linear
 from xlgen.errors import XlgenError
 from xlgen.formats.dictionary import read_dictionary
 from xlgen.formats.phrase_lists import read_phrases
@@ -21,7 +22,7 @@ from xlgen.training import word_seeds
 from xlgen.training.word_report import MIN_CALIBRATION_WORDS, AlignmentReport
 from xlgen.training.word_seeds import MIN_SEEDS, Seeds, Vocabulary
 from xlgen.training.word_spaces import COMMON_WORDS, MapName, Maps, Sides, SpacePair
-from xlgen.translate.word_ranking import find_candidates, fit_weights, prior_weights
+from xlgen.translate.word_ranking import find_candidates, prior_weights
 from xlgen.translate.word_translator import KIND
 
 _PAIRS_PER_DIMENSION = 4
@@ -152,7 +153,7 @@ def _measure(spaces: SpacePair, trial: Sides, seeds: Seeds) -> tuple[dict[int, f
         evidence, right = spaces.judge(asked, offered, seeds.held_out[:, ::step])
         # Guessed pairs would teach that the guess is always right.
         can_fit = len(seeds.listed) and len(right) >= MIN_CALIBRATION_WORDS
-        weights[name] = (fit_weights(evidence, right, prior) if can_fit else prior).tolist()
+        weights[name] = (_fit_weights(evidence, right, prior) if can_fit else prior).tolist()
         precision[name] = {k: float(right[:, :k].any(axis=1).mean()) for k in (1, 5, 10)}
     return precision["source"], weights
 
@@ -171,3 +172,10 @@ def _digest(arrays: dict[str, np.ndarray]) -> str:
     # The hubness changes with any vector, so the large arrays need not be read again.
     small = (array.tobytes() for name, array in arrays.items() if not name.endswith(".vectors"))
     return hashlib.sha256(b"".join(small)).hexdigest()
+
+
+def _fit_weights(evidence: np.ndarray, right: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Shapes: (words, candidates, evidence), (words, candidates) and (evidence,). A large weight may move further."""
+    words = np.arange(len(right)).repeat(right.shape[1])
+    choices = Choices.or_none(evidence.reshape(right.size, -1).astype(float), words, right.ravel())
+    return fit_linear(choices, prior, (1 + np.abs(prior) / 2) ** -2)

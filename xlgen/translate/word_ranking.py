@@ -79,28 +79,3 @@ def prior_weights(evidence: np.ndarray) -> np.ndarray:
     weights = np.where(_IS_COSINE, _TYPICAL_WEIGHTS / spread, _TYPICAL_WEIGHTS)
     weights[-1] = _TYPICAL_LOG_ODDS - np.median(np.logaddexp.reduce(evidence @ weights, axis=1))
     return weights
-
-
-def fit_weights(evidence: np.ndarray, right: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The most probable weights, given which candidates are `right` (m, k) and a Gaussian prior, by Fisher scoring."""
-    precision = np.diag((1 + np.abs(prior) / 2) ** -2)
-
-    def loss(weights: np.ndarray) -> float:
-        shares = probabilities(evidence, weights)
-        likelihood = np.where(right.any(axis=1), (shares * right).sum(axis=1), 1 - shares.sum(axis=1))
-        shift = weights - prior
-        return float(shift @ precision @ shift / 2 - np.log(likelihood.clip(1e-300)).sum())
-
-    weights = prior
-    flat = evidence.reshape(-1, len(weights))
-    for _ in range(30):
-        shares = probabilities(evidence, weights)
-        wanted = shares * right / (shares * right).sum(axis=1, keepdims=True).clip(1e-300)
-        means = np.einsum("mk,mke->me", shares, evidence)
-        gradient = (shares - wanted).ravel() @ flat + precision @ (weights - prior)
-        step = np.linalg.solve((flat.T * shares.ravel()) @ flat - means.T @ means + precision, gradient)
-        if gradient @ step < 1e-3:
-            break
-        current = loss(weights)
-        weights = next((trial for n in range(20) if loss(trial := weights - step / 2**n) < current), weights)
-    return weights

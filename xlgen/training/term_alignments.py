@@ -38,7 +38,7 @@ def find_term_spans(lexemes: Sequence[Lexeme], text: Text, end: int | None = Non
             yield np.array([starts + span.start, np.full(len(starts), length), found])[:, found >= 0]
 
 
-def link_terms(
+def align_terms(
     positions: np.ndarray, entries: Sequence[np.ndarray], lexemes: Sequence[Sequence[Lexeme]], texts: Sequence[Text]
 ) -> list[sparse.csr_array]:
     """By source side, how often all of a term's linked words go to one word or one term.

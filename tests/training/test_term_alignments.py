@@ -4,7 +4,7 @@ from xlgen.corpus.text import number_tokens
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import NAME, PLACEHOLDERS
 from xlgen.languages.tags import NOUN
-from xlgen.training.term_links import link_terms
+from xlgen.training.term_alignments import align_terms
 
 
 def test_a_term_is_linked_only_to_what_takes_in_all_its_words():
@@ -20,6 +20,6 @@ def test_a_term_is_linked_only_to_what_takes_in_all_its_words():
     grezza, prima = materia + 1, materia + 2
     positions = np.array([[0, 1, 4, 6, 7], [1, 0, 3, 6, 5]])  # each line end takes a position
     entries = np.array([[raw, material, material, raw, material], [prima, materia, greggio, grezza, materia]])
-    forward, backward = (counts.todok() for counts in link_terms(positions, entries, lexemes, texts))
+    forward, backward = (counts.todok() for counts in align_terms(positions, entries, lexemes, texts))
     assert dict(forward) == {(term, materia_prima): 1, (term, greggio): 1, (term, NAME): 1}
     assert dict(backward) == {(materia_prima, term): 1}

@@ -1,0 +1,1 @@
+"""What term lists and translation memories teach."""

@@ -1,0 +1,120 @@
+"""The rows as a parallel corpus: tagged, with lemmas and attachments, and with their words aligned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from xlgen.corpus.attachments import Attachments, attach
+from xlgen.corpus.corpus import Corpus
+from xlgen.corpus.lemmas import lemmatise
+from xlgen.corpus.tagger import tag_text
+from xlgen.corpus.text import LINE_END, Text, number_tokens
+from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, VERB
+from xlgen.training.lists.aligning import align_rows
+from xlgen.training.lists.rows import MEMORY, Rows
+from xlgen.training.resources import Resources
+
+_NOMINAL_TAGS = [NOUN, ADJ, PART, PROPN, ADP, DET]
+_LONGEST_HELD_OUT = 7  # tokens
+
+
+@dataclass
+class RowCorpus:
+    """One side of the rows, a row a line."""
+
+    corpus: Corpus
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        """Where each row's line end is."""
+        return np.flatnonzero(self.corpus.text.ids == LINE_END)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.ends, prepend=-1) - 1
+
+    @cached_property
+    def token_rows(self) -> np.ndarray:
+        return np.arange(len(self.ends), dtype=np.int32).repeat(self.lengths + 1)
+
+    @cached_property
+    def is_nominal(self) -> np.ndarray:
+        """Which rows hold nothing but nouns, adjectives, prepositions and articles."""
+        others = np.bincount(self.token_rows, ~np.isin(self.corpus.tags, _NOMINAL_TAGS), len(self.ends))
+        return others == 1  # the line end
+
+    def only(self, rows: np.ndarray) -> Corpus:
+        """The corpus in which no other row has a lemma or an attachment. `rows` is a mask."""
+        is_kept, corpus = rows[self.token_rows], self.corpus
+        lemmas = replace(corpus.lemmas, entries=np.where(is_kept, corpus.lemmas.entries, np.int32(-1)))
+        attachments = Attachments(corpus.attachments.offsets * is_kept, corpus.attachments.links)
+        return Corpus(corpus.text, corpus.tags, lemmas, attachments)
+
+
+@dataclass
+class TaggedRows:
+    sides: list[RowCorpus]
+    alignments: np.ndarray  # (alignments, 2) token positions
+    is_held_out: np.ndarray  # (rows,) to fit the scorers on
+
+    @property
+    def is_phrase(self) -> np.ndarray:
+        """A dictionary lists rare and common words alike, so rows of one word say nothing of how a word is used."""
+        return np.minimum(*(side.lengths for side in self.sides)) > 1
+
+
+def tag_rows(rows: Rows, languages: Sequence[Resources]) -> TaggedRows:
+    texts = [number_tokens([(row.texts[side] for row in rows.rows)]) for side in (0, 1)]
+    is_segment = rows.of_kind(MEMORY)
+    tags = [_tags(text, is_segment, language) for text, language in zip(texts, languages, strict=True)]
+    _mark_commands(texts, tags, is_segment, languages)
+    sides = []
+    for text, side_tags, language in zip(texts, tags, languages, strict=True):
+        known = language.grammar, language.lexemes, language.analogy
+        lemmas = lemmatise(text, side_tags, *known, language.frequencies.get)
+        sides.append(RowCorpus(Corpus(text, side_tags, lemmas, attach(text, side_tags, lemmas, language.grammar))))
+    alignments = align_rows([side.corpus for side in sides], [language.grammar for language in languages])
+    return TaggedRows(sides, alignments, _hold_out(rows, sides))
+
+
+def _tags(text: Text, is_segment: np.ndarray, language: Resources) -> np.ndarray:
+    """A term has no verb, so in a term list a word that can be a noun or an adjective is one."""
+    nominal = [lexeme for lexeme in language.lexemes if lexeme.pos != VERB]
+    in_segments, in_terms = (
+        tag_text(text, language.grammar, lexemes, language.analogy) for lexemes in (language.lexemes, nominal)
+    )
+    is_end = text.ids == LINE_END
+    return np.where(is_segment[np.cumsum(is_end) - is_end], in_segments, in_terms)
+
+
+def _mark_commands(
+    texts: Sequence[Text], tags: Sequence[np.ndarray], is_segment: np.ndarray, languages: Sequence[Resources]
+) -> None:
+    """`print page` and `stampa pagina` look like compounds. Where both first words can be verbs, they are."""
+    starts, is_command = [], is_segment.copy()
+    for text, side_tags, language in zip(texts, tags, languages, strict=True):
+        verbs = {form for lexeme in language.lexemes if lexeme.pos == VERB for form in lexeme.cells_by_form()}
+        first = np.append(0, np.flatnonzero(text.ids == LINE_END)[:-1] + 1)
+        second = np.minimum(first + 1, len(side_tags) - 1)
+        is_command &= np.array([word in verbs for word in text.words])[text.ids[first]]
+        is_command &= (text.ids[second] != LINE_END) & (side_tags[second] != ADP) & (side_tags[first] != PART)
+        starts.append(first)
+    for side_tags, first in zip(tags, starts, strict=True):
+        side_tags[first[is_command]] = VERB
+
+
+def _hold_out(rows: Rows, sides: Sequence[RowCorpus]) -> np.ndarray:
+    """From each group of files, noun phrases chosen by a hash. A file's rows with one source go together."""
+    is_eligible = sides[0].is_nominal & sides[1].is_nominal & (sides[0].lengths <= _LONGEST_HELD_OUT)
+    files = [rows.files[row.file] for row in rows.rows]
+    hashes = np.array(
+        [crc32(f"{file.name} {row.texts[0]}".encode()) for file, row in zip(files, rows.rows, strict=True)]
+    )
+    groups, is_held_out = np.array([file.group for file in files]), np.zeros(len(files), np.bool_)
+    for group, wanted in {file.group: file.held_out for file in rows.files}.items():
+        chosen = np.unique(hashes[is_eligible & (groups == group)])[:wanted]
+        is_held_out |= (groups == group) & np.isin(hashes, chosen)
+    return is_held_out
