@@ -11,7 +11,8 @@ from xlgen.corpus.stretches import map_text
 from xlgen.corpus.text import Text
 from xlgen.jit import njit
 from xlgen.languages.grammar import DEFINITE, Grammar
-from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, prepositional
+from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE
+from xlgen.languages.noun_phrases import adjectives_may_follow, link_after
 from xlgen.languages.tags import ADJ, ADP, ADV, DET, NOUN, NUM, PART, PLURAL_CELLS, PROPN
 
 
@@ -37,9 +38,9 @@ def attach(
         if marker := grammar.markers.get(word):
             definite[row] = marker.article == DEFINITE
             if marker.preposition:
-                opens[row] = prepositional(grammar.prepositions.index(marker.preposition), bool(definite[row]))
+                opens[row] = link_after(marker, grammar)
     after, before = sum((_adjective_sides(tags[span]) for span, _ in text.stretches), np.zeros(2, np.int64))
-    work = partial(_attach_stretch, grammar.compounds_precede, bool(4 * after > before))
+    work = partial(_attach_stretch, grammar.compounds_precede, adjectives_may_follow(after, before))
     offsets, links = np.empty(len(tags), np.int8), np.empty(len(tags), np.uint8)
     for (span, _), found in map_text(work, text, executor, (tags, lemmas.entries, lemmas.cells), (opens, definite)):
         offsets[span], links[span] = found

@@ -14,6 +14,7 @@ from xlgen.corpus.text import LINE_END, Line, Text, number_tokens
 from xlgen.documents.words import Words
 from xlgen.formats.documents import GAP
 from xlgen.languages.grammar import Grammar
+from xlgen.languages.noun_phrases import compound_head
 from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS
 
 MAX_WORDS = 5
@@ -124,7 +125,7 @@ def find_heads(letters: str, compounds_precede: bool) -> list[int]:
     nouns = [index for index, letter in enumerate(letters) if letter in "NP"]
     link = letters.find("L")
     sides = [index for index in nouns if index < link], [index for index in nouns if index > link]
-    return [side[-1 if compounds_precede else 0] for side in sides if side]
+    return [compound_head(side, compounds_precede) for side in sides if side]
 
 
 def _has_telling_capital(text: Text, language: Words) -> np.ndarray:

@@ -138,6 +138,19 @@ class BestMethod:
     def _translate_phrases(
         self, phrases: Sequence[Sequence[Token]], outside: Sequence[Sequence[int]], top: int, explain: bool
     ) -> list[list[_Answer] | Refusal]:
+        found = self._ask_engine(phrases, outside, top, explain)
+        # A word may have a role that none of its translations has: the noun `consumables`, the adjective `consumabile`.
+        failed = [at for at, answers in enumerate(found) if answers is _NO_TRANSLATION]
+        recast = [list(map(self._recast, phrases[at])) for at in failed]
+        for at, answers in zip(
+            failed, self._ask_engine(recast, [outside[at] for at in failed], top, explain), strict=True
+        ):
+            found[at] = answers if isinstance(answers, list) else _NO_TRANSLATION
+        return found
+
+    def _ask_engine(
+        self, phrases: Sequence[Sequence[Token]], outside: Sequence[Sequence[int]], top: int, explain: bool
+    ) -> list[list[_Answer] | Refusal]:
         forest, refusals = self.parser.parse(phrases)
         if forest is None:
             return list(refusals.values())
@@ -146,6 +159,10 @@ class BestMethod:
             [_answer(ranked, forest, at) for ranked in found] or refusals.get(at, _NO_TRANSLATION)
             for at, found in enumerate(self.engine.translate(forest, top, explain))
         ]
+
+    def _recast(self, token: Token) -> Token:
+        word = token.word or self.parser.reader.single(token.text)
+        return token._replace(word=self.parser.reader.recast(word)) if word else token
 
     def _entries(self, spellings: Sequence[str]) -> list[int]:
         """The entries of those that are content words."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from xlgen.languages.grammar import Marker
+from xlgen.languages.noun_phrases import compound_head
 from xlgen.languages.tags import ADJ
 from xlgen.translate.words import CODE, LABEL, MEASURE, Kind
 
@@ -69,10 +70,10 @@ def _promote(chunk: Chunk, kinds: Sequence[Kind], compounds_precede: bool) -> No
     values = sorted(chunk.numerals + chunk.satellites)
     if not values:
         return
-    outermost = values[-1] if compounds_precede else values[0]
+    outermost = compound_head(values, compounds_precede)
     if not chunk.items:
         nouns = [at for at in chunk.satellites if kinds[at].satellite == CODE]
-        head = (nouns[-1] if compounds_precede else nouns[0]) if nouns else values[-1]
+        head = compound_head(nouns, compounds_precede) if nouns else values[-1]
     elif kinds[outermost].satellite == CODE and (outermost > max(chunk.items)) == compounds_precede:
         is_outside = outermost > max(chunk.items) or outermost < min(chunk.items)
         head = outermost if is_outside else -1

@@ -111,7 +111,7 @@ class DerivedWords:
         for _, lexeme, cell in lexicon.analogy.analyse(text):
             word = self._listed(lexeme.lemma) if lexeme.pos == NOUN and cell % 2 and lexeme.lemma != text else None
             readings = [reading for reading in word.readings if reading.pos == NOUN] if word else []
-            if readings and not lexicon.cells[readings[0].entry] & PLURAL_CELLS:
+            if readings and len(set(lexicon.forms(readings[0].entry)) - {""}) == 1:
                 return self._maker.word(text, [reading._replace(cells=PLURAL_CELLS) for reading in readings])
         return None
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from xlgen.languages.lexicon import Lexicon
 
 _MOST_SUGGESTIONS = 3
-_SLIP_GAP = 1.5  # in Zipf units: a word is so much commoner than its misspellings
-_COMMON = 3.0
+_SLIP_GAP = 2.2  # in Zipf units: a word is so much commoner than its misspellings
+_COMMON = 3.8
 
 
 class NearSpellings:

@@ -8,7 +8,7 @@ from xlgen.languages.conventions import conventions_of
 from xlgen.languages.grammar import DEFINITE, INDEFINITE
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
 from xlgen.languages.noun_phrases import compound_head, link_after
-from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS
+from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.model.phrases import Language
 from xlgen.translate.chunks import Chunk, find_chunks
 from xlgen.translate.shapes import BOUND, FOLLOWING, FREE, LEADING, STATED, TRAILING, Arc, Node, Nodes, Shape, Shapes
@@ -115,6 +115,7 @@ class _Trees:
             elif parent not in chunk.items:
                 self._open(node, chunk, parent)
                 is_many = any(self._kinds[numeral].numeral == MANY for numeral in chunk.numerals)
+                node.disagrees = not cells & chunk.marker.cells & (PLURAL_CELLS if is_many else ALL_CELLS)
                 cells = cells & chunk.marker.cells or cells
                 cells = cells & PLURAL_CELLS or PLURAL_CELLS if is_many else cells
             if kind.is_owner and node.link >= BARE and node.preposition in ("", "of"):

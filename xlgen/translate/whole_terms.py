@@ -12,7 +12,7 @@ from xlgen.translate.word_maker import WordMaker
 from xlgen.translate.words import Word
 
 _TRUST = 0.9
-_SURE = 0.75  # the share of a translation that is trusted though it looks unlike its source: bed and breakfast
+_SURE = 0.75  # the share of a translation that is trusted though it looks unlike its source
 
 
 class WholeTerms:
@@ -43,7 +43,7 @@ class WholeTerms:
 
     def _is_whole(self, text: str, share: float, words: list[str]) -> bool:
         has_conjunction = not self._target_conjunctions.isdisjoint(text.replace("-", " ").split())
-        return has_conjunction or (share > _SURE and not self._translates_one(text, words))
+        return has_conjunction or (share > _SURE and " " in text)
 
     def _is_name(self, text: str, share: float, words: list[str], lemma: str) -> bool:
         """`Regno Unito` and `Sudafrica` are; `UE`, `britannico` and the `Parigi` of `capital of France` are not."""

@@ -84,6 +84,20 @@ class WordReader:
         made.certainty *= _FORCED_NOUN
         return made
 
+    def recast(self, word: Word) -> Word:
+        """`word`, where a reading has no translation of its own part of speech, with the others put in that role."""
+        lexicon, readings = self._direction.target.lexicon, []
+        for reading in word.readings:
+            options = [] if self.derived.translations(reading) else self._direction.translations(reading.entry)
+            lexemes = [
+                (Lexeme(reading.pos, lexicon.forms(entry)), share)
+                for entry, share in options
+                if lexicon.pos[entry] <= ADJ
+            ]
+            candidates = [Candidate(lexeme, "composed", _FORCED_NOUN * share) for lexeme, share in lexemes]
+            readings.append(reading._replace(candidates=candidates, is_closed=True) if candidates else reading)
+        return self.maker.changed(word, readings)
+
     def _read(self, token: str) -> tuple[Word, ...] | Refusal:
         """A token is one word, unless it is a hyphenated compound that the model lacks."""
         if not token[0].isalnum():
@@ -132,7 +146,13 @@ class WordReader:
             return self._guessed(text, guesses)
         if parts := self._split(token):
             return parts
-        is_slip = not is_nominal and self._near_spellings.suggests_slip(text, near)
+        is_shared = (
+            attested
+            and len(text) > 3
+            and (other := self._direction.target.lexicon.word_list.get(text))
+            and other.zipf >= attested.zipf
+        )
+        is_slip = not is_nominal and not is_shared and self._near_spellings.suggests_slip(text, near)
         if not is_slip and (attested or token != text or not text.isalpha()):
             return self.unknown(token)
         advice = f"; near spellings: {', '.join(near)}" if near else ""

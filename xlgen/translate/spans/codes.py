@@ -27,7 +27,6 @@ _WITH_MARKS = re.compile(
     | (?i:ctrl|alt|shift|cmd)(?:\+\w+)+
     | [A-Z\d]{1,3}(?:[&/][A-Z\d]{1,2})+(?:-\w+)*(?!\w)          # R&D, TCP/IP
     | (?:km|m|mg|g|kg|Mb|MB|kB|mmol)/(?:h|s|d?[lL]|m[lL²³23]|kg)(?!\w)
-    | \d\d?(?::\d\d)?\s?[ap]\.?m\b\.?                           # 3 pm
     """,
     re.VERBOSE,
 )

@@ -70,7 +70,7 @@ class Measures(SpanFinder):
         is_rate = is_percentage and any(map(self._is_rate, row.earlier_words(skip=1)))
         if self._follows_link(row, end, "rate" if is_rate else link):
             return Found(end, self.maker.literal(text, _TRUST_IN_LINK, satellite=MEASURE), takes_previous=True)
-        if not row.is_content(end) or row.awaits_label:
+        if not row.is_content(end) or row.awaits_label or amount.unit.lower() in ("am", "pm"):
             word = self.maker.literal(text, trust, satellite=MEASURE, is_measure=True, takes_article=is_percentage)
             return Found(end, word)
         link = self._link_to_following(row, amount, link)

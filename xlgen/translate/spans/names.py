@@ -76,7 +76,10 @@ class Names(SpanFinder):
         if not (found := row.match(self._latin_pattern, at)) or found[1] != at + 2:
             return None
         term, species = self.reader.listed(found[0][0].lower()), self.reader.listed(row.lower(at + 1))
-        is_ordinary_term = term and not any(map(self.reader.is_proper, term.readings))
+        translations = self.reader.derived.translations(term.readings[0]) if term and term.readings else []
+        is_ordinary_term = any(
+            next(filter(None, forms))[:3] == row.lower(at)[:3] for forms, share in translations if share > 0.5
+        )
         is_ordinary_word = species and self._zipf(species.text) > _COMMONEST_SPECIES and not species.is_noun
         if self._zipf(row.lower(at)) > _COMMONEST_GENUS or is_ordinary_term or is_ordinary_word:
             return None

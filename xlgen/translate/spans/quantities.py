@@ -9,7 +9,7 @@ from xlgen.translate.spans.amounts import SIGNS, Amount, AmountReader
 from xlgen.translate.spans.measures import Measures
 from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.tokens import MARK, PLACEHOLDER
-from xlgen.translate.words import CODE, LABEL, MANY, ONE, ORDINAL, Word
+from xlgen.translate.words import AMOUNT, CODE, LABEL, MANY, ONE, ORDINAL, Word
 
 _TRUST, _TRUST_IN_ROLE = 0.99, 0.8
 _NUMERIC_PLACEHOLDER = re.compile(r".*(%[\d$.l']*[diuf]$|%L?n|count|num|total|\{n\})", re.IGNORECASE)
@@ -83,6 +83,8 @@ class Quantities(SpanFinder):
             if is_year or (is_singular and is_name):
                 return self.maker.literal(as_code, _TRUST_IN_ROLE, satellite=CODE)
         numeral = ONE if amount.value == 1 or (is_singular and is_placeholder) else MANY
+        if is_singular and amount.value is None and not amount.is_noun and not is_placeholder:
+            numeral = AMOUNT  # 1/2 cup
         beside = f"{amount.text} {self.direction.target.grammar.genitive}" if amount.is_noun else amount.forms
         return self.maker.literal(amount.text, _TRUST, beside, numeral=numeral, takes_article=is_year)
 
