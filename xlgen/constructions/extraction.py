@@ -16,7 +16,9 @@ MAX_UNLINKED = 2  # The most unlinked words that a phrase takes in at one edge.
 
 
 @njit(cache=True)
-def extract_rules(source: np.ndarray, target: np.ndarray, links: np.ndarray, max_symbols: int, out: np.ndarray) -> int:
+def extract_rules(
+    source: np.ndarray, target: np.ndarray, links: np.ndarray, max_symbols: int, max_slots: int, out: np.ndarray
+) -> int:
     """Fill `out` (rules, WIDTH) as far as it goes, and return the number of rules.
 
     The sentences have their markers, which a slot never holds. `links` (source, target) is boolean, and
@@ -61,7 +63,7 @@ def extract_rules(source: np.ndarray, target: np.ndarray, links: np.ndarray, max
             symbols = end - start - (one[1] - one[0]) + 1
             if 1 < symbols <= max_symbols:
                 count += _write(source, target, whole, one, no_slot, out, count)
-            for other_index in range(index + 1, len(inner)):
+            for other_index in range(index + 1, len(inner) if max_slots > 1 else 0):
                 other = inner[other_index]
                 if other[0] > one[1] and symbols - (other[1] - other[0]) + 1 <= max_symbols:
                     count += _write(source, target, whole, one, other, out, count)

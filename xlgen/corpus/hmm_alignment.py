@@ -1,21 +1,27 @@
 """Word alignment by two hidden Markov models, one each way, trained to agree (Liang, Taskar and Klein 2006)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from xlgen.corpus.vocabulary import BEGIN, END, Sentence, flatten
 from xlgen.jit import njit
 
-ROUNDS_WITHOUT_ORDER, ROUNDS = 5, 11
+ROUNDS = (5, 11)  # those that ignore the order of words, and all
 MAX_JUMP = 7  # Longer jumps share one weight.
 NULL_CHANCE = 0.04
 
 
-def align_words(sources: Sequence[Sentence], targets: Sequence[Sentence]) -> list[np.ndarray]:
+def align_words(
+    sources: Sequence[Sentence],
+    targets: Sequence[Sentence],
+    rounds: tuple[int, int] = ROUNDS,
+    prior: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None,
+) -> list[np.ndarray]:
     """For each pair, the chance of a link (source words + 2, target words + 2), markers included.
 
     It is the mean of the two directions: near 1 where they agree, and near 0.5 where only one wants the link.
+    `prior` gives pairs of source and target words a count of links to start from.
     """
     sides = [flatten([(BEGIN, *sentence, END) for sentence in side]) for side in (sources, targets)]
     (source_text, source_starts), (target_text, target_starts) = sides
@@ -29,18 +35,19 @@ def align_words(sources: Sequence[Sentence], targets: Sequence[Sentence]) -> lis
     pair_words = np.divmod(pairs, words)
     is_possible = (pair_words[0] == pair_words[1]) | (np.minimum(*pair_words) > END)  # A marker links only to itself.
 
+    prior_counts = prior(*pair_words) if prior else 0
     counts: np.ndarray = np.ones(len(pairs))
     null_counts: list[np.ndarray] = [np.bincount(text) * 1.0 for text in (target_text, source_text)]
     jumps = np.ones((2, 2 * MAX_JUMP + 1))
-    for round_number in range(ROUNDS):
+    for round_number in range(rounds[1]):
         chances = []
         for side, (text, places) in enumerate(((target_text, columns), (source_text, rows))):
-            smoothed = counts + 1e-6
+            smoothed = counts + prior_counts + 1e-6
             emission = is_possible * smoothed / (np.bincount(pair_words[side], smoothed) + 0.1)[pair_words[side]]
             null = NULL_CHANCE * (text > END) * (null_counts[side] / null_counts[side].sum())[text]
             links, jump_counts = _link_chances(emission[cells], null, shapes, jumps[side], bool(side))
             null_counts[side] = np.bincount(text, np.maximum(1 - np.bincount(places, links), 0) + 1e-3)
-            if round_number >= ROUNDS_WITHOUT_ORDER - 1:
+            if round_number >= rounds[0] - 1:
                 jumps[side] = (
                     jump_counts + 1 + jump_counts.mean() / 2
                 )  # Smoothed, or a rare reordering could never be learned.

@@ -7,7 +7,9 @@ MARKS = "_&~"
 
 # One mark before a letter. A doubled mark stands for itself, and `&amp;` is an entity.
 _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)([_&~])(?!(?<=&)#?\w+;)([^\W\d_][^\W_]*)(?![\w&~])")
-_INSIDE_CODE = re.compile(r"<[^<>]*>|\{[^{}]*\}|%\(\w+\)|\$\w+|\S*(?:/\S*[/.=]|[\\@=]|\w\()\S*|--\S+")
+_INSIDE_CODE = re.compile(
+    r"<[^<>]*>|\{[^{}]*\}|%\(\w+\)|\$\w+|\S*(?:/\S*[/.=]|[\\@=]|\w\()\S*|--\S+|(?<!\w)~[as](?!\w)"
+)
 
 
 def find_accelerator(text: str, language: str = "en", marks: str = MARKS) -> int | None:

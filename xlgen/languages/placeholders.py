@@ -24,6 +24,7 @@ PLACEHOLDER = re.compile(
     | \$\(\w+\) | (?<!\w)\$[A-Za-z_]\w*\$?                      # $(ARG1)  $HOME
     | {_TAG} | &(?:[A-Za-z]\w+|\#\d+|\#x[0-9A-Fa-f]+);
     | (?<![\w-])--[A-Za-z](?:[\w-]*\w)?(?:=[\w/.:-]*\w)?        # --color=auto
+    | (?<![\w~])~[as](?!\w)                                     # Scheme's ~a
     | (?<![^\s(\[|'"`“«])-[A-Za-z](?![\w-])                     # -v
     | (?<![\w.+-])(?:[A-Za-z][\w.+-]*://|www\.|mailto:){_URL_END}
     | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
@@ -32,7 +33,7 @@ PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
-_MAY_HOLD_ONE = re.compile(r"[%{$<&@\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
+_MAY_HOLD_ONE = re.compile(r"[%{$<&@~\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
 # A program fills these in from left to right, and tags must stay nested.
 _UNNUMBERED = re.compile(r"%(?![%({]|\d+\$|L?\d+$|[A-Z_]{4})|\{[:!}]")
 

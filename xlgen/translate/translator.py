@@ -18,6 +18,7 @@ from xlgen.translate.word_probabilities import WordProbabilities
 if TYPE_CHECKING:
     from xlgen.terms.stack import WordingStack
     from xlgen.terms.user_wording import UserWording
+    from xlgen.translate.labels.translator import LabelTranslator
     from xlgen.translate.paper import PaperMethod
     from xlgen.translate.word_translator import WordTranslator
 
@@ -83,8 +84,6 @@ class Translator(TranslatorShell):
         self.source_language = self._direction.source
         self._stack: WordingStack | None = wording.stack(self._direction) if wording else None
         self._best = BestMethod(self._direction, wordings=self._stack.wordings if self._stack else (), field=self.field)
-        # Given a batch's results as noun phrases, it puts its answer in the place of each row that reads as a label.
-        self._labels: Callable[[list[Result], int, bool], list[Result]] | None = None
         self._vector_methods: dict[str, PaperMethod] = {}
         self._word_probabilities = WordProbabilities(self._direction, self._best.parser)
         if domain is not None:
@@ -157,8 +156,21 @@ class Translator(TranslatorShell):
     def _compose(self, phrases: list[str], top: int, method: Method, explain: bool) -> list[Result]:
         if method != "best":
             return self._vector_method(method).translate(phrases, top, explain)
+        if (self.field == "software" or self._wording) and self._labels and self._labels.takes_any_row:
+            return self._labels.translate(phrases, top, explain)
         results = self._best.translate(phrases, top, explain)
-        return self._labels(results, top, explain) if self._labels else results
+        is_answered = all(result.translations for result in results)
+        return results if is_answered or not self._labels else self._labels.add_commands(results, top, explain)
+
+    @cached_property
+    def _labels(self) -> "LabelTranslator | None":
+        """None, if the model was trained without translation memories."""
+        if f"labels.{self._direction.name}.counts" not in self._folder:
+            return None
+        from xlgen.translate.labels.translator import LabelTranslator
+
+        memories = [memory.arrays for memory in self._wording.memories] if self._wording else []
+        return LabelTranslator(self._best, self.field, self._stack.glossary if self._stack else None, memories)
 
     def _vector_method(self, method: Method) -> "PaperMethod":
         from xlgen.translate.paper import PaperMethod

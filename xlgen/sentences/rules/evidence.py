@@ -113,7 +113,7 @@ class RuleEvidence:
             buffer[:count, 0] = source[1:-1]
             buffer[:count, SOURCE_WIDTH] = np.where(is_dropped, PAD, target[1 + inner.argmax(1)])
             for threshold in LINK_THRESHOLDS:
-                count += extract_rules(source, target, chances > threshold, symbols, buffer[count:])
+                count += extract_rules(source, target, chances > threshold, symbols, 2, buffer[count:])
             yield buffer[np.unique(buffer[:count] @ _HASH, return_index=True)[1]]
 
 

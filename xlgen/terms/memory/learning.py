@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from xlgen.constructions.learning import learn_constructions
 from xlgen.model.phrases import Direction
 from xlgen.terms.memory.aligning import Side, align
 from xlgen.terms.memory.extraction import extract_terms
@@ -22,6 +23,7 @@ def learn_memory(pairs: Sequence[tuple[str, str]], direction: Direction) -> Memo
     arrays = pack_terms(extract_terms(source, target, links), direction.source.code)
     links = [[(second, first) for first, second in line] for line in links]
     arrays |= pack_terms(extract_terms(target, source, links), direction.target.code)
+    arrays |= learn_constructions(pairs, direction)
     digest = sha256()
     for side, language in zip(texts, languages, strict=True):
         arrays |= pack_segments(side, (segment_key(text, language.code) for text in side), language.code)

@@ -1,0 +1,82 @@
+"""Labels with the bundled constructions."""
+
+import pickle
+
+import pytest
+
+import xlgen
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED
+
+pytestmark = pytest.mark.skipif(
+    "labels.en-it.counts" not in ModelFolder(BUNDLED), reason="the model has no constructions"
+)
+
+CLIENT = [
+    *[(f"{verb} invoice", f"{command} documento fiscale") for verb, command in [("Open", "Apri"), ("Print", "Stampa")]],
+    ("Invoice", "Documento fiscale"),
+    *[(f"Show {noun}", f"Visualizza {name}") for noun, name in [("page", "pagina"), ("table", "tabella")]],
+    *[(f"Show {noun}", f"Visualizza {name}") for noun, name in [("tool", "strumento"), ("model", "modello")]],
+    ("Report is outdated", "Il resoconto non è aggiornato"),
+]
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return xlgen.load(source="en", field="software")
+
+
+def text(translator, row):
+    return translator.translate(row).best.text
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Show printer", "Mostra stampante"),
+        ("Printer not found", "Stampante non trovata"),
+        ("Printers not found", "Stampanti non trovate"),
+        ("Show red wine...", "Mostra vino rosso..."),
+        ("printer settings:", "impostazioni stampante:"),
+    ],
+)
+def test_a_construction_agrees_with_its_slot(bundled, label, expected):
+    assert text(bundled, label) == expected
+
+
+def test_a_dictionary_verb_has_its_imperative_infinitive_and_participle(bundled):
+    assert text(bundled, "Polish page") == "Lucida pagina"
+    assert text(bundled, "Polish page?").startswith("Lucidare ")
+    assert text(bundled, "Pages polished") == "Pagine lucidate"
+
+
+@pytest.mark.parametrize(
+    ("glossary", "label", "expected"),
+    [
+        ({"page": "foglio"}, "Show page", "Mostra foglio"),
+        ({"page": "foglio"}, "Pages not found", "Fogli non trovati"),
+        ({"folder": "archivio ZIP"}, "Failed to open folder", "Impossibile aprire l'archivio ZIP"),
+        ({"delete": "cancellare"}, "Delete page", "Cancella pagina"),
+        ({"Delete": "Rimuovi"}, "Pages deleted", "Pagine rimosse"),
+    ],
+)
+def test_a_glossary_wins_inside_a_label(glossary, label, expected):
+    best = xlgen.load(source="en", field="software", glossary=glossary).translate(label).best
+    assert (best.text, best.origin) == (expected, "glossary")
+
+
+def test_a_memory_teaches_constructions_and_terms():
+    client = xlgen.load(source="en", memory=CLIENT)
+    best = client.translate("Show invoice").best
+    assert (best.text, best.origin) == ("Visualizza documento fiscale", "memory")
+    assert text(client, "Invoice not found") == "Documento fiscale non trovato"
+    assert "non" in text(client, "Page is outdated").split()
+    assert text(pickle.loads(pickle.dumps(client)), "Show invoice") == best.text
+
+
+def test_alternatives_are_distinct_and_share_the_confidence(bundled):
+    translations = bundled.translate("Show printer settings", top=5, explain=True).translations
+    confidences = [translation.confidence for translation in translations]
+    assert len({translation.text for translation in translations}) == len(translations) > 1
+    assert confidences == sorted(confidences, reverse=True) and sum(confidences) <= 1.001
+    assert "printer → stampante" in translations[0].explanation

@@ -1,0 +1,107 @@
+"""From ranked hypotheses to results: text, confidence, origin, and on request the reasons."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from xlgen.constructions.tables import SLOT_KEY
+from xlgen.constructions.tokens import GLUE, Label, is_literal, literal_text
+from xlgen.constructions.words import TERM, LabelLanguage, term_text
+from xlgen.languages.tags import ALL_CELLS
+from xlgen.terms.candidates import Origin
+from xlgen.translate.labels.decoder import Hypotheses
+from xlgen.translate.labels.pieces import CELL_BITS
+from xlgen.translate.labels.scorer import FLUENCY_FEATURES, OPTION_FEATURES, Scorer
+from xlgen.translate.labels.writing import write
+from xlgen.translate.results import Result, Translation, align_all
+
+_HIGHEST_CONFIDENCE = 0.98
+_COLUMNS = [list(OPTION_FEATURES).index(name) for name in ("rules", "attested", "memory_attested", "copy", "literal")]
+
+
+class Answers:
+    def __init__(
+        self, found: Hypotheses, scorer: Scorer, language: LabelLanguage, capitalised: Mapping[str, str]
+    ) -> None:
+        self._found, self._scorer, self._language, self._capitalised = found, scorer, language, capitalised
+        owners, tokens = found.tokens
+        self._starts = owners.searchsorted(np.arange(len(found.labels) + 1))
+        self._words, self._cells = tokens >> CELL_BITS, tokens & ALL_CELLS
+        used = found.option_features[:, _COLUMNS][found.options[1]]
+        self._uses = np.column_stack([np.bincount(found.options[0], column) for column in used.T])
+
+    def results(self, rows: Sequence[str], labels: Sequence[Label], top: int, explain: bool) -> list[Result]:
+        order, shares, evidence = self._found.rank(self._scorer)
+        starts = self._found.labels.searchsorted(np.arange(len(labels) + 1))
+        confidences = _confidences(self._scorer.confidences(evidence), shares, starts)
+        results = []
+        for row, label, start, stop in zip(rows, labels, starts.tolist(), starts[1:].tolist(), strict=False):
+            translations: dict[str, Translation] = {}
+            for rank in range(start, stop):
+                translation = self._translation(row, label, int(order[rank]), confidences[rank], shares[rank], explain)
+                translations.setdefault(translation.text, translation)
+                if len(translations) == top:
+                    break
+            results.append(Result(row, "ok", tuple(translations.values())))
+        return results
+
+    def _translation(
+        self, row: str, label: Label, number: int, confidence: float, share: float, explain: bool
+    ) -> Translation:
+        tokens = slice(self._starts[number], self._starts[number + 1])
+        keys = [self._found.keys[word] for word in self._words[tokens].tolist()]
+        text = write(label, keys, self._cells[tokens].tolist(), self._language, self._capitalised)
+        alignment = align_all(len(row.split()), len(text.split()))
+        translation = Translation(text, None, None, round(float(confidence), 4), float(share), alignment)
+        translation.origin = self._origin(number, keys)
+        if explain:
+            self._explain(translation, number)
+        return translation
+
+    def _origin(self, number: int, keys: Sequence[str]) -> Origin:
+        rules, attested, remembered, copied, literals = self._uses[number].tolist()
+        if any(key.startswith(TERM) for key in keys):
+            return "glossary"
+        if remembered:
+            return "memory"
+        if attested == rules == 1:
+            return "attested"
+        return "copied" if copied + literals == rules else "composed"
+
+    def _explain(self, translation: Translation, number: int) -> None:
+        found, scorer = self._found, self._scorer
+        options = found.options[1][found.options[0] == number]
+        is_of_memory = np.array([name.startswith("memory") for name in FLUENCY_FEATURES])
+        fluency = found.fluency[number] * scorer.fluency
+        evidence = {
+            "constructions": scorer.options(found.option_features[options]).sum(),
+            "grammar": scorer.indicators[found.indicators[1][found.indicators[0] == number]].sum(),
+            "fluency": fluency[~is_of_memory].sum(),
+            "memory": fluency[is_of_memory].sum(),
+        }
+        translation.evidence = {name: round(float(value), 2) for name, value in evidence.items() if value}
+        sources, targets = (words[options].tolist() for words in found.option_words)
+        steps = (
+            f"{_spell(source, found.source_keys)} → {_spell(target, found.keys)}"
+            for source, target in zip(sources, targets, strict=True)
+        )
+        translation.explanation = "; ".join(steps)
+
+
+def _confidences(best: np.ndarray, shares: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The runners-up divide what the best leaves, by their shares, and never pass it."""
+    best, first_shares = np.minimum(best, _HIGHEST_CONFIDENCE), shares[starts[:-1]]
+    scales = np.minimum(best / first_shares, (1 - best) / np.maximum(1 - first_shares, 1e-6))
+    confidences = shares * scales.repeat(np.diff(starts))
+    confidences[starts[:-1]] = best
+    return confidences
+
+
+def _spell(words: Sequence[int], keys: Sequence[str]) -> str:
+    return " ".join(_spell_key(keys[word]) for word in words if word)
+
+
+def _spell_key(key: str) -> str:
+    if key.startswith(TERM):
+        return term_text(key)
+    return "X" if key == SLOT_KEY else literal_text(key).strip(GLUE) if is_literal(key) else key

@@ -1,0 +1,133 @@
+"""How likely a run of target words is: roughly, a pair at a time, for the search; and in full, for the ranking."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlgen.constructions.hashing import combine, hash_rows
+from xlgen.constructions.tables import CLOSINGS, OPENINGS, ConstructionTable, NgramTable
+from xlgen.constructions.words import WordColumns
+from xlgen.ragged import expand, runs
+from xlgen.translate.labels.agreement import agreement_features
+from xlgen.translate.labels.batch import Batch
+from xlgen.translate.labels.scorer import FLUENCY_FEATURES, Scorer, indicator_columns
+
+_CLASS_PAIR = 20
+_RARE_COMPANION = 0.1
+
+
+class Fluency:
+    """The batch's target words are followed by an opening and a closing for each kind of ending."""
+
+    def __init__(self, batch: Batch, tables: Sequence[ConstructionTable], scorer: Scorer) -> None:
+        self._batch, self._tables, self._scorer = batch, tables, scorer
+        facts: WordColumns = batch.target_words.facts()
+        self.openings = len(facts.exact) + batch.endings  # (labels,)
+        self.closings = self.openings + len(OPENINGS)
+        self._hashes, self._classes, self._content = (
+            np.concatenate((column, OPENINGS, CLOSINGS))
+            for column in (facts.general, facts.word_class, facts.stem * facts.is_content)
+        )
+        self._stems, self._adjective_cells = facts.stem, facts.adjective_cells
+        self._histories = combine(0, self._hashes)
+        self._class_histories = combine(_CLASS_PAIR, self._classes)
+        self._unigrams = tables[0].ngrams.probabilities(self._hashes, 1)
+        self._backoffs = [table.ngrams[self._histories][1] for table in tables]
+        self.word_scores = scorer.fluency[0] * np.log(self._unigrams)
+        self.word_scores[0] = 0
+
+    def pair_scores(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """What knowing the word `before` adds to the score of the word `after`. Nothing, if either is padding."""
+        scores = np.zeros(len(before), np.float32)
+        rows = np.flatnonzero((before > 0) & (after > 0))
+        before, after = before[rows], after[rows]
+        pairs, unigrams = combine(self._histories[before], self._hashes[after]), self._unigrams[after]
+        general = own = self._tables[0].ngrams[pairs][0] + self._backoffs[0][before] * unigrams
+        for memory, backoffs in zip(self._tables[1:], self._backoffs[1:], strict=True):
+            own = memory.ngrams[pairs][0] + backoffs[before] * own
+        classes = indicator_columns(combine(self._class_histories[before], self._classes[after]))[:, 0]
+        weight, own_weight = self._scorer.fluency[:2]
+        scores[rows] = (
+            weight * np.log(general / unigrams) + own_weight * np.log(own / general) + self._scorer.indicators[classes]
+        )
+        return scores
+
+    def describe(
+        self, labels: np.ndarray, masses: np.ndarray, owners: np.ndarray, words: np.ndarray, cells: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For translations of `labels`, whose `words` lie end to end: their features (translations, features), and
+        their indicators with the translation that each belongs to."""
+        count = len(labels)
+        starts = runs(owners)[0]
+        bounds = np.column_stack((starts, np.append(starts[1:], len(words)))).ravel()
+        text = np.insert(words, bounds, np.column_stack((self.openings[labels], self.closings[labels])).ravel())
+        text_owners = np.insert(owners, bounds, np.arange(count).repeat(2))
+        opens = starts + 2 * np.arange(count)
+        is_predicted = np.ones(len(text), bool)
+        is_predicted[opens] = False
+        content = np.flatnonzero(self._content[text])
+        classes = self._classes[text]
+
+        def total(probabilities: np.ndarray, places: np.ndarray | slice = slice(None)) -> np.ndarray:
+            return np.bincount(text_owners[places], np.log(probabilities) * is_predicted[places], count)
+
+        general, own = _chain([table.ngrams for table in self._tables], self._hashes[text], 3)
+        stems = self._content[text[content]]
+        content_general, content_own = _chain([table.content_ngrams for table in self._tables], stems, 2)
+        class_general, class_own = _chain([table.class_ngrams for table in self._tables], classes, 3)
+        # The gain over unigrams, since the word n-grams have judged how common each word is.
+        content_unigrams = self._tables[0].content_ngrams.probabilities(stems, 1)
+        _, first_uses = np.unique(combine(text_owners[content], stems), return_index=True)
+        features = {
+            "ngrams": total(general),
+            "memory_ngrams": total(own / general),
+            "content_ngrams": total(content_general / content_unigrams, content),
+            "memory_content_ngrams": total(content_own / content_general, content),
+            "class_ngrams": total(class_general),
+            "memory_class_ngrams": total(class_own / class_general),
+            **self._companions(labels, owners, words),
+            **agreement_features(owners, cells, self._adjective_cells[words]),
+            "derivations": masses,
+            "repeats": np.bincount(np.delete(text_owners[content], first_uses), minlength=count),
+        }
+
+        places = np.flatnonzero(is_predicted)
+        source, tokens = self._batch.source, self._batch.tokens
+        source_classes = hash_rows(self._batch.classes)[labels]
+        first_words, endings = tokens[labels, 0], self._batch.endings[labels]
+        target_classes = np.add.reduceat(combine(classes, np.arange(len(text)) - opens[text_owners]), opens)
+        by_word = indicator_columns(
+            combine(self._class_histories[text[places - 1]], classes[places]),
+            combine(21, classes[places - 2] * is_predicted[places - 1], classes[places - 1], classes[places]),
+        )
+        by_text = indicator_columns(
+            combine(22, self._batch.classes[labels, 0], classes[opens + 1], endings),
+            combine(23, source.general[first_words], classes[opens + 1], endings),
+            combine(24, source_classes, target_classes),
+        )
+        indicator_owners = np.append(
+            text_owners[places].repeat(by_word.shape[1]), np.arange(count).repeat(by_text.shape[1])
+        )
+        values = np.column_stack([features[name] for name in FLUENCY_FEATURES]).astype(np.float32)
+        return values, indicator_owners, np.append(by_word, by_text)
+
+    def _companions(self, labels: np.ndarray, owners: np.ndarray, words: np.ndarray) -> dict[str, np.ndarray]:
+        """How well the words go with all the source's words in the memories, whether they translate them or not."""
+        forward, backward = np.zeros((2, len(labels)))
+        if memories := self._tables[1:]:
+            lengths = self._batch.lengths[labels[owners]]
+            places, columns = expand(np.zeros_like(lengths), lengths)
+            source_stems = self._batch.source.stem[self._batch.tokens[labels[owners[places]], columns]]
+            pairs = combine(0, source_stems, self._stems[words[places]])
+            shares = np.max([memory.companions[pairs] for memory in memories], axis=0)
+            gains = np.log1p(shares / _RARE_COMPANION) / lengths[places]
+            forward, backward = (np.bincount(owners[places], gain, len(labels)) for gain in gains)
+        return {"memory_companions": forward, "memory_companions_back": backward}
+
+
+def _chain(tables: Sequence[NgramTable], text: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's probability by the bundled table, and by the memories, which fall back on it."""
+    general = own = tables[0].probabilities(text, order)
+    for memory in tables[1:]:
+        own = memory.probabilities(text, order, own)
+    return general, own

@@ -1,0 +1,94 @@
+"""Translations of a label's parts that come from outside the construction tables: noun phrases, verbs and copies."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from xlgen.constructions.tables import SLOT_KEY, TARGET_WIDTH
+from xlgen.constructions.tokens import Label, is_literal
+from xlgen.constructions.words import TERM, LabelLanguage
+from xlgen.translate.best import BestMethod, Span
+
+_NOUN_PHRASES = 4  # translations of each
+_LONGEST_NOUN_PHRASE = 5
+_REMEMBERED = 200_000
+# What a verb form may become. A command is often an infinitive, and so is a gerund.
+RENDERINGS = {
+    "infinitive": ("infinitive", "gerund"),
+    "imperative": ("imperative",),
+    "present": ("present",),
+    "participle": ("participle",),
+    "gerund": ("infinitive",),
+}
+
+Keys = tuple[str, ...]
+
+
+class Proposal(NamedTuple):
+    """`target` may translate `source`. The other fields are the evidence for it."""
+
+    source: Keys
+    target: Keys
+    phrase_probability: float = 0.0
+    phrase_confidence: float = 0.0
+    verb_share: float = 0.0
+    is_copy: float = 0.0
+
+
+class Proposer:
+    def __init__(self, phrases: BestMethod, source: LabelLanguage, target: LabelLanguage) -> None:
+        self._phrases, self._source, self._target = phrases, source, target
+        self._known: dict[Keys, list[Proposal]] = {}
+        self.capitalised: dict[str, str] = {}  # by key, what the phrase engine wrote with capitals
+
+    def propose(self, labels: Sequence[Label]) -> list[Proposal]:
+        """Proposals for each word and each likely noun phrase of the labels."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known = self._known
+        spans = dict.fromkeys(span for label in labels for span in self._spans(label))
+        new = {span: list(self._of_word(*span)) if len(span) == 1 else [] for span in spans if span not in known}
+        nominal = [span for span in new if len(span) > 1 or self._is_open(span[0])]
+        results = (
+            self._phrases.translate_spans([Span(" ".join(span)) for span in nominal], _NOUN_PHRASES) if nominal else []
+        )
+        for span, result in zip(nominal, results, strict=True):
+            for translation in result.translations:
+                if target := self._target_keys(translation.text):
+                    new[span].append(Proposal(span, target, translation.probability, translation.confidence))
+        known |= new
+        return [proposal for span in spans for proposal in known[span]]
+
+    def _spans(self, label: Label) -> Iterator[Keys]:
+        """Each token, and each run of content words, also without its first word, which may be a command."""
+        yield from zip(label.keys)
+        for is_open, words in groupby(label.keys, self._is_open):
+            run = tuple(words)
+            if is_open:
+                yield from (span for span in (run, run[1:]) if 1 < len(span) <= _LONGEST_NOUN_PHRASE)
+
+    def _is_open(self, key: str) -> bool:
+        return bool(self._source.describe(key)[0].is_content) and not is_literal(key)
+
+    def _of_word(self, key: str) -> Iterator[Proposal]:
+        if key.startswith(TERM):
+            return
+        yield Proposal((key,), (key,), is_copy=1)
+        marker = self._source.grammar.markers.get(key)
+        if marker and marker.preposition in ("", self._source.grammar.genitive):
+            yield Proposal((key, SLOT_KEY), (SLOT_KEY,))  # An article or `of` may go unsaid.
+        for verb, form in self._source.verbs.readings(key) if self._is_open(key) else ():
+            for infinitive, share in self._source.verbs.translations(verb):
+                for rendering in RENDERINGS[form]:
+                    if word := self._target.label_grammar.conjugate(infinitive, rendering):
+                        yield Proposal((key,), (word,), verb_share=share)
+
+    def _target_keys(self, text: str) -> Keys:
+        """Nothing, if the text is too long or holds a literal, which its source did not."""
+        tokenizer = self._target.tokenizer
+        keys, pieces, _ = tokenizer.split(text)
+        if len(keys) > TARGET_WIDTH or any(map(is_literal, keys)):
+            return ()
+        if not text.islower():
+            self.capitalised |= {key: piece for key, piece in zip(keys, pieces, strict=True) if not piece.islower()}
+        return tuple(tokenizer.singular.get(key, key) for key in keys)

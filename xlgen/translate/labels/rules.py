@@ -1,0 +1,93 @@
+"""The translations of a batch's patterns, pooled from every source, with the evidence for each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xlgen.constructions.hashing import SortedKeys, combine, hash_rows, pattern_keys
+from xlgen.constructions.tables import ANYWHERE, SOURCE_WIDTH, TARGET_WIDTH, ConstructionTable
+from xlgen.constructions.words import Words
+from xlgen.languages.tags import CELLS
+from xlgen.translate.labels.batch import Batch, Matches, number_rows
+from xlgen.translate.labels.proposals import Proposal
+
+# Columns of the evidence. A table's counts are by place, and then the target side's; `POOLED` sums over the genders
+# and numbers of an agreeing word, for the bundled table, the memories and the proposals.
+BUNDLED, MEMORY, PROPOSED, POOLED = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 15)
+
+
+class Rules(NamedTuple):
+    """A row for each translation of a pattern, in order of the patterns."""
+
+    patterns: np.ndarray
+    targets: np.ndarray  # (rules, TARGET_WIDTH)
+    hashes: np.ndarray  # of both sides
+    evidence: np.ndarray  # (rules, 15)
+    sources: np.ndarray  # (patterns, SOURCE_WIDTH)
+    pattern_hashes: np.ndarray
+    pattern_counts: np.ndarray  # (2, patterns, 3): in the bundled table, and in the memories
+
+
+def gather_rules(
+    batch: Batch, bundled: ConstructionTable, memories: Sequence[ConstructionTable], proposals: Sequence[Proposal]
+) -> tuple[Matches, Rules]:
+    proposed_words = number_rows([proposal.source for proposal in proposals], batch.source_words, SOURCE_WIDTH)
+    proposed = pattern_keys(batch.source.exact[proposed_words])
+    tables = [bundled, *memories]
+    matches, hashes, sources = batch.match([SortedKeys(np.unique(proposed)), *(table.patterns for table in tables)])
+
+    patterns = SortedKeys(hashes).find(proposed)
+    targets = number_rows([proposal.target for proposal in proposals], batch.target_words, TARGET_WIDTH)
+    evidence = _evidence(PROPOSED, np.array([proposal[2:] for proposal in proposals]))
+    parts = [(patterns[patterns >= 0], targets[patterns >= 0], evidence[patterns >= 0])]
+    pattern_counts = np.zeros((2, len(hashes), 3), np.float32)
+    for table in tables:
+        found = table.look_up(hashes)
+        words, places = np.unique(found.targets, return_inverse=True)
+        numbers = np.array(batch.target_words.number(map(table.words.__getitem__, words.tolist())), np.intp)
+        evidence = _evidence(
+            BUNDLED if table is bundled else MEMORY, np.column_stack((found.counts, found.target_counts))
+        )
+        parts.append((found.patterns, numbers[places].reshape(found.targets.shape), evidence))
+        pattern_counts[int(table is not bundled)] += found.pattern_counts
+
+    patterns, targets, evidence = map(np.concatenate, zip(*parts, strict=True))
+    patterns, targets, evidence = _inflect(patterns, targets, evidence, batch.target_words)
+    rule_hashes = combine(hashes[patterns], hash_rows(batch.target_words.facts().exact[targets]))
+    order = np.lexsort((rule_hashes, patterns))
+    firsts = np.flatnonzero(np.diff(rule_hashes[order], prepend=np.uint64(0)))
+    kept, evidence = order[firsts], np.add.reduceat(evidence[order], firsts)
+    return matches, Rules(patterns[kept], targets[kept], rule_hashes[kept], evidence, sources, hashes, pattern_counts)
+
+
+def _evidence(columns: slice, values: np.ndarray) -> np.ndarray:
+    evidence = np.zeros((len(values), POOLED.stop), np.float32)
+    evidence[:, columns] = values
+    phrase_probability, _, verb_share, _ = evidence[:, PROPOSED].T
+    own = evidence[:, BUNDLED][:, ANYWHERE], evidence[:, MEMORY][:, ANYWHERE], phrase_probability + verb_share
+    evidence[:, POOLED] = np.column_stack(own)
+    return evidence
+
+
+def _inflect(
+    patterns: np.ndarray, targets: np.ndarray, evidence: np.ndarray, words: Words
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Add the other genders and numbers of each target that waits for its noun: `X non trovato`, `X non trovate`."""
+    facts = words.facts()
+    agrees = facts.adjective_cells > 0
+    is_noun = (facts.noun_cells > 0) & ~agrees
+    rules = np.flatnonzero(
+        agrees[targets].any(axis=1) & ~is_noun[targets].any(axis=1) & evidence[:, POOLED].any(axis=1)
+    )
+    forms = np.arange(len(agrees)).repeat(len(CELLS)).reshape(-1, len(CELLS))  # (words, cells)
+    for word in np.flatnonzero(agrees & (np.bincount(targets[rules].ravel(), minlength=len(agrees)) > 0)).tolist():
+        key = words.keys[word]
+        forms[word] = words.number(form or key for form in words.language.describe(key)[1])
+    variants = forms[targets[rules]].transpose(0, 2, 1)  # (rules, cells, TARGET_WIDTH)
+    is_new = (variants != targets[rules, None]).any(axis=2)
+    is_new[:, 2:] &= (variants[:, 2:] != variants[:, :2]).any(axis=2)  # `verde` serves both genders
+    origins = rules[is_new.nonzero()[0]]
+    pooled = np.zeros((len(origins), evidence.shape[1]), np.float32)
+    pooled[:, POOLED] = evidence[origins, POOLED]
+    return np.append(patterns, patterns[origins]), np.vstack((targets, variants[is_new])), np.vstack((evidence, pooled))

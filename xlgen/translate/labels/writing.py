@@ -1,0 +1,62 @@
+"""From a translation's tokens to its text: articles that fit their nouns, capitals, spacing and final punctuation."""
+
+from collections.abc import Mapping, Sequence
+
+from xlgen.constructions.tokens import GLUE, LITERAL, MARK, Label, is_literal, literal_text
+from xlgen.constructions.words import TERM, LabelLanguage, term_text
+from xlgen.languages.tags import ALL_CELLS
+
+_STOPS = frozenset(".?!|→")
+
+
+def write(
+    label: Label, keys: Sequence[str], cells: Sequence[int], language: LabelLanguage, capitalised: Mapping[str, str]
+) -> str:
+    """`apri il immagine` for `Open image...` is `Apri l'immagine...`. `cells` has a mask for each noun."""
+    as_written = dict(zip(label.keys, label.pieces, strict=True))
+    is_shouted = sum(piece.isupper() for piece in label.pieces) == len(label.pieces) > 1
+    words: list[str] = []  # from the end, since an article depends on what follows it
+    noun_cells = ALL_CELLS
+    for key, mask in zip(reversed(keys), reversed(cells), strict=True):
+        following = words[-1].lstrip(GLUE) if words else ""
+        facts = language.describe(key)[0]
+        if is_literal(key):
+            words.append(term_text(key) if key.startswith(TERM) else literal_text(key))
+            noun_cells = mask or ALL_CELLS
+        elif marker := language.grammar.markers.get(key):
+            cell = (noun_cells & -noun_cells).bit_length() - 1
+            article = language.grammar.introduce(marker.preposition, marker.article, cell, following)
+            words += reversed(article if words and marker.article else [key])
+            noun_cells = ALL_CELLS
+        else:
+            source_spelling = as_written.get(key, "")
+            keeps_capitals = source_spelling and (facts.is_unknown or not source_spelling[1:].islower())
+            word = source_spelling if keeps_capitals and facts.is_content else capitalised.get(key, key)
+            words.append(GLUE + word if word.startswith("'") else word.upper() if is_shouted else word)
+            noun_cells = facts.adjective_cells & noun_cells or mask or facts.adjective_cells or noun_cells
+    words.reverse()
+    _capitalise(words, keys, label)
+    text = " ".join(word + GLUE if word.endswith("'") and word[:-1].isalpha() else word for word in words)
+    return text.replace(f"{GLUE} ", GLUE).replace(f" {GLUE}", "").replace(GLUE, "") + label.ending
+
+
+def _capitalise(words: list[str], keys: Sequence[str], label: Label) -> None:
+    """The first word follows the source's, and so does one that follows a stop."""
+    openings = (_part_openings(side) for side in (label.keys, keys))
+    for source, target in zip(*openings, strict=False):
+        first_word = words[target].partition(" ")[0]
+        is_word = not is_literal(keys[target]) or keys[target].startswith(TERM)
+        if label.pieces[source][0].isupper() and is_word and first_word.islower():
+            words[target] = words[target][0].upper() + words[target][1:]
+
+
+def _part_openings(keys: Sequence[str]) -> list[int]:
+    """The place of the first token that is no punctuation, in the label and after each of its stops."""
+    places, is_open = [], True
+    for place, key in enumerate(keys):
+        if key.startswith(LITERAL + MARK):
+            is_open = is_open or literal_text(key).strip(GLUE) in _STOPS
+        elif is_open:
+            places.append(place)
+            is_open = False
+    return places
