@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from xlgen.composition.choices import Choices, fit_network
 from xlgen.composition.network import Network
 from xlgen.constructions.aligning import AlignedLabels, align_labels
 from xlgen.constructions.counting import ConstructionCounts
@@ -14,10 +15,8 @@ from xlgen.constructions.learning import pack_statistics, table_name
 from xlgen.constructions.tables import ConstructionTable
 from xlgen.constructions.words import LabelLanguage
 from xlgen.formats.text import read_lines
-from xlgen.model.features import Feature
 from xlgen.model.phrases import Direction
 from xlgen.ragged import runs
-from xlgen.training.choice_model import Choices, fit_scorer
 from xlgen.training.label_fitting import Judged, fit_label_scorer
 from xlgen.training.label_languages import VerbPair, pack_languages
 from xlgen.training.label_trials import Trial, label_share, make_trials
@@ -116,8 +115,9 @@ def _calibrate(lists: Sequence[Judged], scorer: Scorer) -> Network:
         verdicts.append(is_right[order[runs(found.labels)[0]]])
     evidence, is_right = np.concatenate(inputs), np.concatenate(verdicts)
     _log.info(f"{is_right.mean():.0%} of {len(is_right):,} labels of held-out products came out word for word.")
-    choices = Choices.or_none(evidence, np.arange(len(is_right)), is_right, np.ones(len(is_right)))
-    return fit_scorer(choices, [Feature("")] * evidence.shape[1], (), width=4, penalty=20, seed=0)
+    choices = Choices.or_none(evidence, np.arange(len(is_right)), is_right)
+    nothing = Network.from_linear(np.zeros((evidence.shape[1], 1)))
+    return fit_network(choices, nothing, np.ones(evidence.shape[1], bool), width=4, penalty=20, seed=0)
 
 
 def _read_pairs(path: Path, first: str, second: str) -> list[tuple[str, str]]:
