@@ -17,7 +17,7 @@ from xlgen.terms.pairs import PairAnalyser, TermPair
 from xlgen.terms.term_index import Placed, TermIndex
 
 _OCCURRENCES = 100.0  # what an approved term counts as, when the parser weighs its readings
-_DOUBT = 0.03  # of a plural that looks like the singular, and twice over of a noun with an adjective for its target
+_FORCED_OCCURRENCES = 0.1  # and what a noun does whose translation is an adjective
 _CACHED = 1 << 16
 
 
@@ -52,14 +52,14 @@ class Glossary:
         for end, form, found in reversed(list(self._spans(words, start))):
             approved = [placed for placed in found if not placed.is_forbidden]
             # One entry may be a noun and another an adjective, or a verb, which has no reading.
-            by_pos: dict[int, list[Reading]] = {}
+            by_pos: dict[int, Reading] = {}
             fitting = self._fitting(approved, words[start:end])
             for placed in fitting:
                 if placed is fitting[0] or placed.entry.target_traits.pos or not by_pos:
                     readings = self._analysed(placed).readings.get(form, [])
-                    by_pos = {r.pos: [same for same in readings if same.pos == r.pos] for r in readings} | by_pos
+                    by_pos = {reading.pos: reading for reading in readings} | by_pos
             if by_pos:
-                yield Match(end, [reading for readings in by_pos.values() for reading in readings], is_binding=True)
+                yield Match(end, list(by_pos.values()), is_binding=True)
 
     def forbidden(self, words: Sequence[str]) -> set[str]:
         """The keys of the wordings that are forbidden for exactly these words."""
@@ -150,15 +150,14 @@ class Restriction(NamedTuple):
 
 
 def _readings(pair: TermPair) -> Iterator[tuple[str, Reading]]:
-    """Each form of the source with a reading; a noun has one for each number that the form may have."""
+    """Each form of the source with its reading. An approved noun keeps the number that the source shows."""
     for form, cells in pair.source.lexeme.cells_by_form().items():
+        lexeme = pair.target.lexeme
         if pair.pos == NOUN:
-            # Either gender is read, since the source's was only inferred.
             numbers = [mask for mask in (ALL_CELLS - PLURAL_CELLS, PLURAL_CELLS) if cells & mask]
-            options = [(mask, pair.target_in(mask == PLURAL_CELLS)) for mask in numbers]
-        else:
-            options = [(cells, pair.target.lexeme)]
-        for rank, (mask, lexeme) in enumerate(options):
-            candidate = Candidate(lexeme, "glossary", 1.0, pair.target.entry)
-            occurrences = _OCCURRENCES * _DOUBT ** (rank + 2 * pair.is_forced)
-            yield key_of(form), Reading(pair.pos, mask, pair.source.entry, occurrences, "", [candidate], is_closed=True)
+            cells = sum(numbers)  # either gender is read, since the source's was only inferred
+            if len(numbers) == 1 or not pair.agrees_in_number:
+                lexeme = pair.target_in(cells == PLURAL_CELLS)
+        candidate = Candidate(lexeme, "glossary", 1.0, pair.target.entry)
+        occurrences = _FORCED_OCCURRENCES if pair.is_forced else _OCCURRENCES
+        yield key_of(form), Reading(pair.pos, cells, pair.source.entry, occurrences, "", [candidate], is_closed=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlgen.formats.term_entries import UNMARKED, Traits
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import UNLISTED_NOUN
-from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
+from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS, VERB
 from xlgen.languages.terms import Inflector, Listed, Term, placeholder
 from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
@@ -15,7 +15,7 @@ from xlgen.terms.vocabulary import Vocabulary
 
 _SINGULAR_CELLS = ALL_CELLS - PLURAL_CELLS
 _STATED_POS = {"noun": [NOUN], "adjective": [ADJ], "other": []}
-_MOSTLY = 0.9
+_MOSTLY, _SELDOM = 0.9, 0.1
 
 
 class TermPair(NamedTuple):
@@ -60,10 +60,16 @@ class PairAnalyser:
     def as_attested(self, source: str, target: str) -> Iterator[TermPair]:
         """The pair as each part of speech that the source may be. The target keeps its own: `bank`, `bancario`."""
         sources, targets = self._analyse_both(source, target)
-        if not (ADJ in sources and ADJ in targets) and (self._is_verb(source, target) or self._has_verb_head(target)):
+        is_modifier = ADJ in sources and ADJ in targets and not self.source.is_only_verb(source)
+        if self._has_verb_head(source, target) or (not is_modifier and self._is_verb(source, target)):
             return
+        likeliest = next(iter(targets.values()))
         for pos, term in sources.items():
-            pair = TermPair(term, targets.get(pos) or next(iter(targets.values())))
+            same = targets.get(pos)
+            is_alike = same is not None and same.occurrences >= _SELDOM * likeliest.occurrences
+            if pos == ADJ and not is_alike and NOUN in sources:
+                continue
+            pair = TermPair(term, same if same and is_alike else likeliest)
             yield self._matched_in_number(pair) if pos == pair.target.lexeme.pos == NOUN else pair
 
     def _analyse_both(self, source: str, target: str) -> tuple[dict[int, Term], dict[int, Term]]:
@@ -90,10 +96,18 @@ class PairAnalyser:
         source_share, target_share = self.source.verb_share(source_word), self.target.verb_share(target_word)
         return (target_share == 1 and source_share > 0) or (source_share > _MOSTLY and target_share > 0)
 
-    def _has_verb_head(self, target: str) -> bool:
+    def _has_verb_head(self, source: str, target: str) -> bool:
+        """A word that the lexicon lacks is taken for a verb's form if it translates what may be a verb: `apri`."""
         head = key_of(target).split(" ")[-1 if self.target.grammar.compounds_precede else 0]
-        is_borrowed = self.source.zipf(head) > self.target.zipf(head)
-        return self.target.is_only_verb(head) and not is_borrowed and head not in self.target.grammar.function_words
+        is_borrowed = head in source.split(" ") or self.source.zipf(head) > self.target.zipf(head)
+        if is_borrowed or head in self.target.grammar.function_words:
+            return False
+        if self.target.readings(head) or self.target.verb_share(head):
+            return self.target.is_only_verb(head)
+        opening = source.partition(" ")[0]
+        return self.source.is_only_verb(opening) or any(
+            found.lexeme.pos == VERB for found in self.source.readings(opening)
+        )
 
     def _matched_in_number(self, pair: TermPair) -> TermPair:
         """Where articles show the number, a noun that does not has its partner's: `computers`, `computer`."""

@@ -51,6 +51,9 @@ class Vocabulary:
         as_adjective = sum(reading.occurrences for reading in readings if reading.lexeme.pos == ADJ)
         return 1 - as_adjective / sum(reading.occurrences for reading in readings) if as_adjective else 1.0
 
+    def may_be_verb(self, word: str) -> bool:
+        return self.verb_share(word) > 0 or not self.nominal_readings(word)
+
     def is_only_verb(self, word: str) -> bool:
         """Whether it is neither a noun, an adjective nor a participle."""
         return self.verb_share(word) == 1 and all(reading.lexeme.pos != PART for reading in self.readings(word))

@@ -46,6 +46,8 @@ class AlignedSegment:
         if not inside:
             return None
         first, last = min(inside), max(inside)
+        if first == start == 0 and end == 1 and self._opens_with_verb():
+            return None
         taken = {place for at, place in self._links if not start <= at < end}
         if first < last and not (taken.isdisjoint(range(first, last)) and _is_unbroken(translation[first:last])):
             return self._around_adjective(term, inside, taken)
@@ -68,6 +70,17 @@ class AlignedSegment:
         elif missing < len(rights):
             guess = tuple(translation[first : rights[missing] + 1])
         return Offer(term, tuple(stretches), False, guess if guess in stretches else ())
+
+    def _opens_with_verb(self) -> bool:
+        """`Show` and `Mostra` both stand before their object, where a noun in a compound would change sides."""
+        vocabularies = self._source.vocabulary, self._target.vocabulary
+        if vocabularies[0].grammar.compounds_precede == vocabularies[1].grammar.compounds_precede:
+            return False
+        for line, vocabulary in zip((self._line, self._translation), vocabularies, strict=True):
+            marker = vocabulary.grammar.markers.get(line[1].word) if len(line) > 1 else None
+            if len(line) == 1 or (marker and marker.preposition) or not vocabulary.may_be_verb(line[0].word):
+                return False
+        return True
 
     def _around_adjective(self, term: Words, inside: list[int], taken: set[int]) -> Offer | None:
         """Another word's adjective may stand inside: `grid lines` in `linee orizzontali della griglia`."""

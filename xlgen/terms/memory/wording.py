@@ -12,10 +12,11 @@ from xlgen.languages.terms import Term, placeholder
 from xlgen.languages.tokens import key_of
 from xlgen.terms.candidates import Candidate, Match, Reading, Stored
 from xlgen.terms.memory.segments import fit_translation, segment_key
-from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory
+from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory, Variant
 from xlgen.terms.pairs import PairAnalyser, TermPair
 
 _CACHED = 1 << 17
+_SLIP_RATE = 0.2
 _SHORT_SEGMENT = 5  # spaces
 _LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
 _SAME_ROW, _RESTYLED_ROW = 0.99, 0.75  # the confidence of an exact match
@@ -94,33 +95,33 @@ class MemoryWording:
 
     def is_command(self, term: str) -> bool:
         """Whether the memories have the phrase, but translate it only with a verb."""
-        key = key_of(term)
-        lemmas = self._analyser.source.lemmas(key)
-        return any(memory.variants(lemmas, self._language) for memory in self._memories) and not self._attested(key)
+        return bool(self._variants(key_of(term))) and not self._attested(key_of(term))
+
+    def _variants(self, term: str) -> list[tuple[Memory, Variant]]:
+        lemmas = self._analyser.source.lemmas(term)
+        return [(memory, variant) for memory in self._memories for variant in memory.variants(lemmas, self._language)]
 
     def _attested(self, term: str) -> dict[int, list[_Attested]]:
         """The wordings that fit a term as it is written, by its part of speech, the commonest first."""
-        lemmas = self._analyser.source.lemmas(term)
         found: dict[int, dict[tuple[str, ...], _Attested]] = {}
-        for memory in self._memories:
-            for variant in memory.variants(lemmas, self._language):
-                source, target, row = next(
-                    (form for form in variant.forms if key_of(form[0]) == term), variant.forms[0]
-                )
-                for pair in self._analyser.as_attested(key_of(source), target):
-                    if _cells(pair.source, term):
-                        by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms
-                        earlier = by_forms.get(forms) or _Attested(pair, 0, memory.pair(row, self._language))
-                        by_forms[forms] = earlier._replace(count=earlier.count + variant.count)
+        for memory, variant in self._variants(term):
+            source, target, row = next((form for form in variant.forms if key_of(form[0]) == term), variant.forms[0])
+            for pair in self._analyser.as_attested(key_of(source), target):
+                if _cells(pair.source, term):
+                    by_forms, forms = found.setdefault(pair.pos, {}), pair.target.lexeme.forms
+                    earlier = by_forms.get(forms) or _Attested(pair, 0, memory.pair(row, self._language))
+                    by_forms[forms] = earlier._replace(count=earlier.count + variant.count)
         return {pos: sorted(by_forms.values(), key=lambda one: -one.count) for pos, by_forms in found.items()}
 
     def _find_readings(self, span: str) -> list[Reading]:
         term = key_of(span)
-        if term in self._analyser.source.grammar.closed_words:
+        if term in self._analyser.source.grammar.function_words:
             return []
         readings = []
         for pos, wordings in self._attested(term).items():
             total = sum(wording.count for wording in wordings)
+            # Among many uses as a verb, one or two as a noun are likely to be slips of the aligner's.
+            total += int(_SLIP_RATE * (sum(variant.count for _, variant in self._variants(term)) - total))
             candidates = [
                 Candidate(_lexeme(pair), "memory", probability, pair.target.entry)
                 for pair, count, _ in wordings[:_MOST_CANDIDATES]
