@@ -1,64 +1,104 @@
 """Lists of strings as arrays, readable in place: a model opens without parsing its vocabulary."""
 
 import json
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-_BLOCK = 64
+from xlgen.formats.blocks import Blocks
+
+_BLOCK = 256  # strings
 
 
 class StringTable:
-    """Strings without line breaks, as lines of UTF-8. `find` needs them sorted."""
+    """Strings without line breaks, as lines of UTF-8, read a block at a time. `find` needs them sorted."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        text = arrays[f"{name}.text"]
-        self._text, self._starts = text.tobytes(), np.append(0, np.flatnonzero(text == ord("\n")) + 1).data
-        self._blocks: dict[int, list[bytes]] = {}
+        self._text = arrays[f"{name}.text"].tobytes()
+        self._starts = np.append(0, np.flatnonzero(arrays[f"{name}.text"] == ord("\n")) + 1).data
+        self._size = len(self._starts) - 1
+        self._read_blocks: dict[int, list[str]] = {}
 
     @staticmethod
     def pack(strings: Iterable[str], name: str) -> dict[str, np.ndarray]:
-        return {f"{name}.text": np.frombuffer("".join(f"{string}\n" for string in strings).encode(), np.uint8)}
+        return {f"{name}.text": np.frombuffer(_as_lines(strings), np.uint8)}
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return self._size
 
     def __getitem__(self, index: int) -> str:
-        return self._bytes(index).decode()
+        return self._block(index // _BLOCK)[index % _BLOCK]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._text.decode().split("\n")[:-1])
+        return chain.from_iterable(map(self._unpack, range(-(-self._size // _BLOCK))))
 
     def find(self, string: str) -> int:
         """The index of `string`, or -1."""
-        wanted = string.encode(errors="replace")
-        index = self._first_from(wanted)
-        return index if index < len(self) and self._bytes(index) == wanted else -1
+        index = self._first_from(string)
+        return index if index < self._size and self[index] == string else -1
 
     def starting_with(self, prefix: str) -> list[str]:
-        wanted = prefix.encode(errors="replace")
-        first = self._first_from(wanted)
-        if first == len(self) or not self._bytes(first).startswith(wanted):
+        first = self._first_from(prefix)
+        if first == self._size or not self[first].startswith(prefix):
             return []
-        end = self._first_from(wanted + b"\xff")
-        return self._text[self._starts[first] : self._starts[end] - 1].decode().split("\n")
+        end = self._first_from(prefix + chr(sys.maxunicode))
+        blocks = map(self._block, range(first // _BLOCK, (end - 1) // _BLOCK + 1))
+        return list(islice(chain.from_iterable(blocks), first % _BLOCK, first % _BLOCK + end - first))
 
-    def _first_from(self, wanted: bytes) -> int:
-        block = bisect_left(self._block_heads, wanted)
-        if (strings := self._blocks.get(block)) is None:
-            start, end = self._starts[block * _BLOCK], self._starts[min((block + 1) * _BLOCK, len(self))]
-            strings = self._blocks[block] = self._text[start:end].split(b"\n")[:-1]
-        return block * _BLOCK + bisect_left(strings, wanted)
+    def _first_from(self, wanted: str) -> int:
+        block = bisect_right(self._later_heads, wanted)
+        return block * _BLOCK + bisect_left(self._block(block), wanted) if self._size else 0
+
+    def _block(self, block: int) -> list[str]:
+        if (strings := self._read_blocks.get(block)) is None:
+            strings = self._read_blocks[block] = self._unpack(block)
+        return strings
+
+    def _unpack(self, block: int) -> list[str]:
+        return self._lines(block * _BLOCK, min((block + 1) * _BLOCK, self._size))
 
     @cached_property
-    def _block_heads(self) -> list[bytes]:
-        return [self._bytes(index) for index in range(_BLOCK, len(self), _BLOCK)]
+    def _later_heads(self) -> list[str]:
+        """The first string of each block but the first."""
+        return [self._lines(index, index + 1)[0] for index in range(_BLOCK, self._size, _BLOCK)]
 
-    def _bytes(self, index: int) -> bytes:
-        return self._text[self._starts[index] : self._starts[index + 1] - 1]
+    def _lines(self, first: int, end: int) -> list[str]:
+        return _from_lines(self._text[self._starts[first] : self._starts[end]])
+
+
+class PackedStrings(StringTable):
+    """The same, compressed to a third, for long lists."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._blocks, self._heads, self._read_blocks = Blocks(arrays, name), arrays[f"{name}.heads"], {}
+        last = len(self._blocks) - 1
+        self._size = last * _BLOCK + len(self._block(last)) if last >= 0 else 0
+
+    @staticmethod
+    def pack(strings: Iterable[str], name: str) -> dict[str, np.ndarray]:
+        listed = list(strings)
+        blocks = (_as_lines(listed[first : first + _BLOCK]) for first in range(0, len(listed), _BLOCK))
+        return Blocks.pack(blocks, name) | {f"{name}.heads": np.frombuffer(_as_lines(listed[_BLOCK::_BLOCK]), np.uint8)}
+
+    def _unpack(self, block: int) -> list[str]:
+        return _from_lines(self._blocks[block])
+
+    @cached_property
+    def _later_heads(self) -> list[str]:
+        return _from_lines(self._heads.tobytes())
+
+
+def _as_lines(strings: Iterable[str]) -> bytes:
+    return "".join(f"{string}\n" for string in strings).encode()
+
+
+def _from_lines(text: bytes) -> list[str]:
+    return text.decode().split("\n")[:-1]
 
 
 class StringMap(Mapping[str, Any]):

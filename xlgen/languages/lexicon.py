@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlgen.formats.squeeze import COUNT_LIST, narrow, squeeze, starts_of
-from xlgen.formats.strings import StringMap, StringTable
+from xlgen.formats.strings import PackedStrings, StringMap
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN
@@ -59,8 +59,8 @@ class Lexicon:
             "sense_counts": squeeze([10 * max(sense.occurrences, 0.1) for sense in rows]),
             "verb_counts": squeeze([verb_counts.get(spelling, 0) for spelling in spellings]),
             "graded": np.array([(a, DEGREES.index(degree), b) for a, degree, b in graded], np.uint32).reshape(-1, 3),
-            **StringTable.pack(spellings, "spellings"),
-            **StringTable.pack((_abbreviate(lexeme.forms) for lexeme in lexemes), "forms"),
+            **PackedStrings.pack(spellings, "spellings"),
+            **PackedStrings.pack((_abbreviate(lexeme.forms) for lexeme in lexemes), "forms"),
         }
         return {f"{name}.{key}": array for key, array in arrays.items()}
 
@@ -68,9 +68,9 @@ class Lexicon:
         return len(self.pos)
 
     @cached_property
-    def spellings(self) -> StringTable:
+    def spellings(self) -> PackedStrings:
         """In lower case, with one space between the tokens of a term."""
-        return StringTable(self._arrays, f"{self._name}.spellings")
+        return PackedStrings(self._arrays, f"{self._name}.spellings")
 
     @cached_property
     def word_list(self) -> WordList:
@@ -103,8 +103,8 @@ class Lexicon:
         return tuple("" if ending == "-" else stem + ending for ending in endings) + ("",) * (4 - len(endings))
 
     @cached_property
-    def _forms(self) -> StringTable:
-        return StringTable(self._arrays, f"{self._name}.forms")
+    def _forms(self) -> PackedStrings:
+        return PackedStrings(self._arrays, f"{self._name}.forms")
 
     @cached_property
     def _sense_table(self) -> list[memoryview]:

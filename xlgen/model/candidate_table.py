@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlgen.formats.blocks import PackedRows
 from xlgen.formats.squeeze import starts_of
-from xlgen.model.features import CANDIDATE_FACTS, COLUMN, STORED
+from xlgen.model.features import CANDIDATE_FACTS, COLUMN
 from xlgen.model.fields import FIELD_COUNT, FIELDS
 from xlgen.model.usage import pair_keys, unpack_facts
 from xlgen.ragged import expand
@@ -22,13 +23,12 @@ class CandidateTable:
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         self._arrays, self._name = arrays, name
         self.counts, self.targets = arrays[f"{name}.candidate_counts"], arrays[f"{name}.candidate_entries"]
-        self.evidence = arrays[f"{name}.candidate_evidence"]
+        self.evidence = PackedRows(arrays, f"{name}.candidate_evidence", len(CANDIDATE_FACTS))  # the rest stay 0
         self.starts = starts_of(self.counts)
 
     def facts(self, rows: np.ndarray, is_real: np.ndarray, field: int = 0) -> np.ndarray:
         """`CANDIDATE_FACTS`, but for those of the target word alone. Shapes: (n, slots) twice, to (n, slots, facts)."""
-        facts = np.zeros((*rows.shape, len(CANDIDATE_FACTS)), np.uint8)
-        facts[:, :, : len(STORED)] = self.evidence.take(rows, axis=0, mode="clip")
+        facts = self.evidence.take(rows)
         if field:
             keys, evidence = self._by_field
             wanted = (rows * FIELD_COUNT + field).astype(np.uint32)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlgen.languages.links import LINKS
-from xlgen.model.features import SOURCE_FACTS, STORED
+from xlgen.model.features import SOURCE_FACTS
 from xlgen.model.fields import FIELD_COUNT
 
 
@@ -24,6 +24,15 @@ class Array(NamedTuple):
 
 def _strings(name: str, meaning: str) -> list[Array]:
     return [Array(f"{name}.text", "uint8", ("",), meaning)]
+
+
+def _blocks(name: str, meaning: str) -> list[Array]:
+    starts = Array(f"{name}.starts", "uint32", ("",), "where each block starts")
+    return [Array(f"{name}.blocks", "uint8", ("",), f"{meaning}, in compressed blocks"), starts]
+
+
+def _packed_strings(name: str, meaning: str) -> list[Array]:
+    return [*_blocks(name, meaning), Array(f"{name}.heads", "uint8", ("",), "the first string of each later block")]
 
 
 def _string_map(name: str, meaning: str) -> list[Array]:
@@ -76,8 +85,8 @@ _LANGUAGE = [
     Array("LANG.sense_counts", "uint8", ("senses",), "ten times its occurrences, squeezed"),
     Array("LANG.words.checksums", "uint32", ("words",), "every word that is known to exist, in order"),
     Array("LANG.words.facts", "uint8", ("words",), "its Zipf frequency and its kind"),
-    *_strings("LANG.spellings", "each way to type an entry, in order"),
-    *_strings("LANG.forms", "each entry's stem and endings"),
+    *_packed_strings("LANG.spellings", "each way to type an entry, in order"),
+    *_packed_strings("LANG.forms", "each entry's stem and endings"),
     *_string_map("LANG.endings", "the paradigms of words by their last letters"),
     *_usage("LANG", "all text"),
     *_usage("LANG.lists", "lists"),
@@ -86,7 +95,7 @@ _DIRECTION = [
     Array("PAIR.candidate_counts", "narrow", ("sources",), "how many candidates each source entry has"),
     Array("PAIR.source_facts", "uint8", ("sources", len(SOURCE_FACTS)), "`SOURCE_FACTS`"),
     Array("PAIR.candidate_entries", "narrow", ("candidates",), "each candidate's target entry"),
-    Array("PAIR.candidate_evidence", "uint8", ("candidates", len(STORED)), "`STORED`"),
+    *_blocks("PAIR.candidate_evidence", "each candidate's `STORED` bytes"),
     Array("PAIR.target_alignment_counts", "uint8", ("",), "how often each target entry was aligned, squeezed"),
     Array("PAIR.field_keys", "uint32", ("in fields",), "a candidate's row and a field that has it, in order"),
     Array("PAIR.field_evidence", "uint8", ("in fields", 2), "its probability and count in that field"),

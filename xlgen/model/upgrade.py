@@ -1,11 +1,11 @@
 """Older formats, read as the present one. Nothing is written: each changed array is made when it is first asked for.
 
-Format 2 differs from format 1 in phrase models only. It renames arrays and features, hashes pairs of entries, and adds
+Format 2 differs from format 1 in phrase models only. It renames arrays and features, hashes pairs, compresses, and adds
 what term lists teach, which an older model has none of. Its composition takes the place of the shift and selection
 networks of format 1, which changed no measure; the paraphraser still uses two of the latter.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -13,11 +13,12 @@ import numpy as np
 
 from xlgen.composition.contextual import Composition
 from xlgen.composition.network import Network
-from xlgen.formats.strings import StringMap
+from xlgen.formats.blocks import PackedRows
+from xlgen.formats.strings import PackedStrings, StringMap, StringTable
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.links import LINKS
 from xlgen.languages.prepositions import link_permissions
-from xlgen.model.features import FEATURE_NAMES, SOURCE_FACTS, STORED
+from xlgen.model.features import FEATURE_NAMES, SOURCE_FACTS
 from xlgen.model.fields import FIELD_COUNT, USUAL_RATE
 from xlgen.model.scorers import Scorers
 from xlgen.model.usage import LAST_KEY, LINK_CLASSES, pair_keys
@@ -32,7 +33,16 @@ _RENAMED_ARRAYS = {
     "proposal_links": "proposed_links",
     "proposal_chances": "proposal_log_probabilities",
 }
-_REPLACED_ARRAYS = ("option_evidence", "clue_sizes", "phrase_link_keys", "phrase_link_facts", "term_heads")
+_REPLACED_ARRAYS = (
+    "option_evidence",
+    "clue_sizes",
+    "phrase_link_keys",
+    "phrase_link_facts",
+    "term_heads",
+    "spellings.text",
+    "forms.text",
+)
+_BLOCKS = ("blocks", "starts")
 _RENAMED_WORDS = {
     "chance": "probability",
     "likeness": "similarity",
@@ -65,6 +75,9 @@ def _language(saved: Arrays, code: str) -> Makers:
         heads = saved[f"{code}.term_heads"]
         return np.where(heads, heads, np.arange(len(heads), dtype=np.uint32))
 
+    def strings(name: str) -> Arrays:
+        return PackedStrings.pack(StringTable(saved, f"{code}.{name}"), name)
+
     def vector_rows() -> np.ndarray:
         vectors = saved[f"{code}.vectors"]
         rows = np.minimum(np.arange(len(saved[f"{code}.pos"])), len(vectors) - 1)
@@ -78,6 +91,8 @@ def _language(saved: Arrays, code: str) -> Makers:
         "field_rates": np.full((FIELD_COUNT, 1), USUAL_RATE, np.uint8),
     }
     return _ready(no_lists) | {
+        **_together("spellings", (*_BLOCKS, "heads"), strings),
+        **_together("forms", (*_BLOCKS, "heads"), strings),
         "stand_ins": stand_ins,
         "vector_rows": vector_rows,
         "pair_keys": lambda: np.append(pairs()[0], np.uint32(LAST_KEY)),
@@ -87,9 +102,9 @@ def _language(saved: Arrays, code: str) -> Makers:
 
 
 def _direction(saved: Arrays, name: str) -> Makers:
-    def padded(array: str, columns: int) -> np.ndarray:
-        found = saved[f"{name}.{array}"]
-        return np.pad(found, ((0, 0), (0, columns - found.shape[1])))
+    def source_facts() -> np.ndarray:
+        found = saved[f"{name}.source_facts"]
+        return np.pad(found, ((0, 0), (0, len(SOURCE_FACTS) - found.shape[1])))
 
     def clue_words() -> np.ndarray:
         sizes = saved[f"{name}.clue_sizes"]
@@ -113,8 +128,8 @@ def _direction(saved: Arrays, name: str) -> Makers:
         for part in Network._fields
     }
     return (_ready(no_lists) | field_scorers) | {
-        "candidate_evidence": partial(padded, "option_evidence", len(STORED)),
-        "source_facts": partial(padded, "source_facts", len(SOURCE_FACTS)),
+        **_together("candidate_evidence", _BLOCKS, lambda to: PackedRows.pack(saved[f"{name}.option_evidence"], to)),
+        "source_facts": source_facts,
         "clue_words": clue_words,
         "aligned_pair_keys": lambda: pairs()[0],
         "aligned_pair_facts": lambda: pairs()[1],
@@ -142,6 +157,16 @@ def _renamed_feature(scorer: str, name: str) -> str:
     for old, new in _RENAMED_WORDS.items():
         name = name.replace(old, new)
     return name.replace("link", "alignment") if scorer == "word_scorer" else name
+
+
+def _together(name: str, parts: Sequence[str], pack: Callable[[str], Arrays]) -> Makers:
+    """Arrays that one call makes."""
+    packed = cache(partial(pack, name))
+
+    def take(key: str) -> np.ndarray:
+        return packed()[key]
+
+    return {f"{name}.{part}": partial(take, f"{name}.{part}") for part in parts}
 
 
 def _prefixed(prefix: str, makers: Makers) -> Makers:

@@ -107,5 +107,5 @@ def _translations(table: CandidateTable, entries: np.ndarray) -> tuple[np.ndarra
     starts, targets, evidence = table.starts, table.targets, table.evidence
     firsts, ends = (starts[entries + step].astype(np.intp) for step in (0, 1))
     owners, rows = expand(firsts, ends - firsts)
-    chances = COUNTS[evidence[rows][:, _CHANCES]] / _CHANCE_SCALE
+    chances = COUNTS[evidence.take(rows)[:, _CHANCES]] / _CHANCE_SCALE
     return owners, targets[rows].astype(np.intp), chances

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from xlgen.formats.blocks import PackedRows
 from xlgen.formats.squeeze import narrow
 from xlgen.model.fields import FIELD_COUNT
 from xlgen.model.usage import LAST_KEY
@@ -42,7 +43,7 @@ class Candidates:
         arrays = {
             "candidate_counts": narrow(np.diff(self.starts)),
             "candidate_entries": narrow(self.targets),
-            "candidate_evidence": self.evidence,
+            **PackedRows.pack(self.evidence, "candidate_evidence"),
             "field_keys": np.append(rows * FIELD_COUNT + fields, LAST_KEY).astype(np.uint32),
             "field_evidence": np.pad(self.field_evidence[rows, fields], ((0, 1), (0, 0))),
             "source_facts": self.source_facts,

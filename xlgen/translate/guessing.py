@@ -80,12 +80,6 @@ def is_international(word: str, direction: Direction, may_be_misspelled: bool = 
     return borrowed.zipf > native.zipf - _NAME_GAP > 0
 
 
-def as_name(spelling: str, is_attested: bool = False) -> Guessed:
-    """A word that stays as it is. That is likelier to be right if the target language is known to use it."""
-    lexeme = Lexeme(NOUN, (spelling, spelling, "", ""))
-    return Guessed(NOUN, 0b0101, 1.0, [Candidate(lexeme, "copied", 0.6 if is_attested else 0.25)])
-
-
 def _respell(source: Lexeme, needs_no_check: bool, direction: Direction) -> list[tuple[Lexeme, float]]:
     """The credible spellings of `source` in the target language, with their probabilities; attested ones first."""
     lexicon, lemma = direction.target.lexicon, source.lemma
