@@ -48,7 +48,7 @@ def fold(text):
 
 
 @app.command()
-def curve(data_dir: DataDir, names: Annotated[list[str] | None, typer.Argument()] = None):
+def curve(data_dir: DataDir, names: Annotated[list[str] | None, typer.Argument()] = None, model: Path | None = None):
     """Exact translations of new labels, and the calibration error, by the size of the memory."""
     unrelated = read_pairs(data_dir / "memories/postgresql.tsv.xz")[:3000]
     for name in names or CLIENTS:
@@ -58,7 +58,7 @@ def curve(data_dir: DataDir, names: Annotated[list[str] | None, typer.Argument()
             references[source].add(fold(target))
         sizes = {"none": None, "unrelated": unrelated, "100": memory[:100], "500": memory[:500], "all": memory}
         for size, pairs in sizes.items():
-            results = xlgen.load(field="software", memory=pairs).translate_many(references)
+            results = xlgen.load(model, field="software", memory=pairs).translate_many(references)
             answers = [(r.best.confidence, fold(r.best.text) in references[r.source]) for r in results if r.best]
             confidences, right = np.array(answers).T
             error = calibration_error(confidences, right)
@@ -70,11 +70,17 @@ def terms(data_dir: DataDir, limit: int = 200):
     """Each client's top terms, with xlgen's wording, plain word alignment's, and an example, to be judged."""
     for name in CLIENTS:
         file = data_dir / f"clients/{name}.memory.tsv"
+        translator = xlgen.load(field="software", memory=file)
         found = xlgen.find_terms(xlgen.load(), file)[:limit]
         plain = plain_alignment(read_pairs(file), {key_of(term.text) for term in found})
         for term in found:
             used = term.wordings[0] if term.wordings else None
-            shown = (used.text, used.example, used.example_translation) if used else ("", term.example, "")
+            composed = translator.translate(term.text).best
+            shown = (
+                (used.text, used.example, used.example_translation)
+                if used
+                else (composed.text if composed else "", term.example, "")
+            )
             print(name, term.text, shown[0], plain.get(key_of(term.text), ""), *shown[1:], sep="\t")
 
 

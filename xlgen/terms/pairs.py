@@ -66,10 +66,9 @@ class PairAnalyser:
         likeliest = next(iter(targets.values()))
         for pos, term in sources.items():
             same = targets.get(pos)
-            is_alike = same is not None and same.occurrences >= _SELDOM * likeliest.occurrences
-            if pos == ADJ and not is_alike and NOUN in sources:
-                continue
-            pair = TermPair(term, same if same and is_alike else likeliest)
+            if pos == ADJ and NOUN in sources and (not same or same.occurrences < _SELDOM * likeliest.occurrences):
+                continue  # `uscita` for `output` is no form of `uscito`
+            pair = TermPair(term, same or likeliest)
             yield self._matched_in_number(pair) if pos == pair.target.lexeme.pos == NOUN else pair
 
     def _analyse_both(self, source: str, target: str) -> tuple[dict[int, Term], dict[int, Term]]:
