@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlgen.formats.term_entries import UNMARKED, Traits
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import UNLISTED_NOUN
-from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS, VERB
+from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.languages.terms import Inflector, Listed, Term, placeholder
 from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
@@ -96,17 +96,16 @@ class PairAnalyser:
         return (target_share == 1 and source_share > 0) or (source_share > _MOSTLY and target_share > 0)
 
     def _has_verb_head(self, source: str, target: str) -> bool:
-        """A word that the lexicon lacks is taken for a verb's form if it translates what may be a verb: `apri`."""
+        """An unknown word is taken for a verb if it does not end like a noun and translates a verb: `reimposta`."""
         head = key_of(target).split(" ")[-1 if self.target.grammar.compounds_precede else 0]
         is_borrowed = head in source.split(" ") or self.source.zipf(head) > self.target.zipf(head)
         if is_borrowed or head in self.target.grammar.function_words:
             return False
         if self.target.readings(head) or self.target.verb_share(head):
             return self.target.is_only_verb(head)
-        opening = source.partition(" ")[0]
-        return self.source.is_only_verb(opening) or any(
-            found.lexeme.pos == VERB for found in self.source.readings(opening)
-        )
+        guesses = self.target.inflector.analogy.analyse(head, self.target.inflector.is_word)
+        is_nominal = sum(guess.probability for guess in guesses if guess.lexeme.pos == NOUN) > 0.5
+        return not is_nominal and self.source.verb_share(source.partition(" ")[0]) > _SELDOM
 
     def _matched_in_number(self, pair: TermPair) -> TermPair:
         """Where articles show the number, a noun that does not has its partner's: `computers`, `computer`."""
