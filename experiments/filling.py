@@ -52,8 +52,8 @@ def check_catalogue(compiled: Path, folder: Path) -> None:
     (folder / "empty.xlf").write_bytes(po2xliff.po2xliff().convertstore(po.pofile.parsefile(str(empty))))
     report = xlgen.fill(xlgen.load(), folder / "empty.xlf", folder / "filled.xlf")
     units = xliff.xlifffile.parsestring((folder / "filled.xlf").read_bytes()).units
-    targets = sum(unit.xmlelement.find("{*}target[@state-qualifier]") is not None for unit in units)
-    print(f"  as XLIFF: filled {report.filled}; translate-toolkit reads {len(units)} units, {targets} with a draft.")
+    targets = sum(len(unit.xmlelement.findall(".//{*}target[@state-qualifier]")) for unit in units)
+    print(f"  as XLIFF: filled {report.filled}; translate-toolkit reads {len(units)} units, with {targets} drafts.")
 
 
 def check_workbook(folder: Path) -> None:

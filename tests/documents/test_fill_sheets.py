@@ -81,6 +81,7 @@ def test_a_list_becomes_a_table(english, folder):
         ("red\nwine", "vino rosso"),
         ("%s: %d", "%s: %d"),
         ('"%s"', '"%s"'),
+        ("Red wine: ~a", "Vino rosso: ~a"),
     ],
 )
 def test_a_cell_follows_the_look_of_its_source(english, folder, source, expected):

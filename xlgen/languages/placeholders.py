@@ -35,7 +35,7 @@ PLACEHOLDER = re.compile(
 )
 _MAY_HOLD_ONE = re.compile(r"[%{$<&@~\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
 # A program fills these in from left to right, and tags must stay nested.
-_UNNUMBERED = re.compile(r"%(?![%({]|\d+\$|L?\d+$|[A-Z_]{4})|\{[:!}]")
+_UNNUMBERED = re.compile(r"%(?![%({]|\d+\$|L?\d+$|[A-Z_]{4})|\{[:!}]|~")
 
 
 class Masked(NamedTuple):

@@ -64,7 +64,7 @@ def _phrase(text: str, before: str, after: str, language: str, marks: str) -> Ph
         before, text, after = before + enclosed[1], enclosed[3], enclosed[4] + after
     text = normalize("NFC", printable(text))
     index = find_accelerator(text, language, marks)
-    if index is None or _joins_two_words(text, index, language):
+    if index is None or PLACEHOLDER.match(text, index) or _joins_two_words(text, index, language):
         return Phrase(text, before, after)
     return Phrase(text[:index] + text[index + 1 :], before, after, text[index : index + 2])
 
