@@ -119,9 +119,9 @@ def listed_noun(lemma, entry):
     variants = [(listed, 1 + 2 * is_feminine)] if listed not in ("", plural, singular) else []
     if is_feminine:
         forms = ("", "", singular, plural)
-    elif singular.endswith("o") and plural.endswith("a"):
-        forms = (singular, "", "", plural)  # l'uovo, le uova
-        variants.append((singular[:-1] + "i", 1))
+    elif singular.endswith("o") and plural.endswith(("a", "e")):
+        forms = (singular, "", "", plural)  # l'uovo, le uova; l'orecchio, le orecchie
+        variants.append((singular[:-1].removesuffix("i") + "i", 1))
     else:
         forms = (singular, plural, "", "")
     return with_feminine(Lexeme(NOUN, forms, 1, tuple(variants)))

@@ -52,10 +52,12 @@ class Analogy:
             }
         )
 
-    def analyse(self, form: str, is_word: Callable[[str], object] = bool) -> list[Analysis]:
+    def analyse(
+        self, form: str, is_word: Callable[[str], object] = bool, longest: int = _LONGEST_ENDING
+    ) -> list[Analysis]:
         """What `form` may be, likeliest first. A paradigm gains when `is_word` attests its other forms."""
         found = []
-        for share, lexeme, cell in self._paradigms(form):
+        for share, lexeme, cell in self._paradigms(form, longest):
             others = set(lexeme.forms) - {"", form}
             attested = len([*filter(is_word, others)]) / len(others) if others else 0.5
             found.append((share * (_UNATTESTED_FORM + attested), lexeme, cell))
@@ -64,13 +66,15 @@ class Analogy:
 
     def inflect(self, lemma: str, pos: int, is_word: Callable[[str], object] = bool) -> Lexeme:
         """The likeliest paradigm of a lemma; an invariable one if no word like it is known."""
-        for _, lexeme, _ in self.analyse(lemma, is_word):
-            if lexeme.pos == pos and lexeme.lemma == lemma:
-                return lexeme
+        # A long ending may be known only from another part of speech: -stite, from participles.
+        for longest in range(_LONGEST_ENDING, 0, -1):
+            for _, lexeme, _ in self.analyse(lemma, is_word, longest):
+                if lexeme.pos == pos and lexeme.lemma == lemma:
+                    return lexeme
         return Lexeme(pos, (lemma, lemma if pos == NOUN else "", "", ""))
 
-    def _paradigms(self, form: str) -> Iterator[tuple[float, Lexeme, int]]:
-        endings = (form[start:] for start in range(max(len(form) - _LONGEST_ENDING, 1), len(form) + 1))
+    def _paradigms(self, form: str, longest: int) -> Iterator[tuple[float, Lexeme, int]]:
+        endings = (form[start:] for start in range(max(len(form) - longest, 1), len(form) + 1))
         for share, pos, paradigm, cell in next(filter(None, map(self.table.get, endings)), ()):
             suffixes = paradigm.split(",")
             stem = form[: len(form) - len(suffixes[cell])]

@@ -1,5 +1,6 @@
 """Fitting one direction's scorers to references: words first, then links, then the confidence."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -150,15 +151,17 @@ class Fitter:
         texts = [[f" {key_of(found.target or found.noun or '')} " for found in refs] for refs in parsed.expected]
         is_alone, grammar = forest.sizes[forest.parses] == 1, self.direction.target.grammar
         spellings_by_forms: dict[tuple[str, ...], list[str]] = {}
-        is_right = np.zeros(len(nodes), np.bool_)
-        for row, (node, slot) in enumerate(zip(nodes.tolist(), slots.tolist(), strict=True)):
+        matches: list[str] = []
+        for node, slot in zip(nodes.tolist(), slots.tolist(), strict=True):
             extra = grid.extras.get((node, slot))
             forms = extra.lexeme.forms if extra else engine.renderer.forms(int(grid.entries[node, slot]))
             if forms not in spellings_by_forms:
                 keys = {key_of(form) for form in forms if form}
                 spellings_by_forms[forms] = [f" {key} " for key in keys.union(*map(grammar.short_spellings, keys))]
             pairs = ((spelling, text) for spelling in spellings_by_forms[forms] for text in texts[phrases[node]])
-            is_right[row] = any(spelling == text if is_alone[node] else spelling in text for spelling, text in pairs)
+            found = (spelling for spelling, text in pairs if (spelling == text if is_alone[node] else spelling in text))
+            matches.append(max(found, key=len, default=""))
+        is_right = _is_whole_match(matches, nodes.tolist())
         weights = np.exp(forest.chances)[forest.parses] * parsed.weights[phrases]  # (nodes,)
         return Choices.or_none(grid.features[nodes, slots], nodes, is_right, weights[nodes]) if len(nodes) else None
 
@@ -198,6 +201,17 @@ class Fitter:
             for name, (features, rows) in by_calibrator.items()
             if len(rows)
         }
+
+
+def _is_whole_match(matches: Sequence[str], nodes: Sequence[int]) -> np.ndarray:
+    """Where `nome utente` stands in the reference, the same word's candidate `utente` is not right."""
+    by_node = defaultdict(set)
+    for match, node in zip(matches, nodes, strict=True):
+        by_node[node].add(match)
+    pairs = zip(matches, nodes, strict=True)
+    return np.array(
+        [bool(match) and all(match not in other for other in by_node[node] - {match}) for match, node in pairs]
+    )
 
 
 def _is_whole(alternatives: Sequence[Reference]) -> bool:

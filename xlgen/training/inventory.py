@@ -82,9 +82,11 @@ def take_inventories(
     max_rare_words: int,
 ) -> Inventories:
     """What the text uses or a list attests has an entry; any other word, if it can be translated and there is room."""
-    vocabularies = [Vocabulary(corpora[side], languages[side], languages[1 - side]) for side in (0, 1)]
+    row_corpora: Sequence[Corpus | None] = lists.phrase_corpora() if lists else [None, None]
+    vocabularies = [
+        Vocabulary(corpora[side], row_corpora[side], languages[side], languages[1 - side]) for side in (0, 1)
+    ]
     finders = [vocabulary.finder for vocabulary in vocabularies]
-    row_corpora = lists.phrase_corpora() if lists else [None, None]
     attestations = lists.attestations.chosen if lists else []
     usages = [_Usage(*side) for side in zip(vocabularies, corpora, row_corpora, languages, strict=True)]
     add_attested(vocabularies, attestations)

@@ -19,7 +19,7 @@ from xlgen.training.lists.evidence import ListEvidence
 from xlgen.training.monolingual import Counted
 from xlgen.training.resources import Resources
 from xlgen.training.shared_space import LemmaSpace
-from xlgen.training.spellings import find_senses
+from xlgen.training.spellings import favour_interjections, find_senses
 
 _COMMON_ACRONYM = 5e-7
 _TERM_PLURAL_SHARE = 0.4  # a term's plurals are not counted apart
@@ -36,13 +36,15 @@ def language_arrays(
     space: LemmaSpace,
 ) -> dict[str, np.ndarray]:
     code, inventory = language.code, inventories.sides[side]
-    attested = np.zeros(len(inventory.lexemes))
+    attested, is_labelled = np.zeros(len(inventory.lexemes)), np.zeros(len(inventory.lexemes), np.bool_)
     if lists:
         counted = counted.plus(lists.counted[side])
         np.add.at(attested, lists.attested.entries[side], lists.attested.weights[side])
+        is_labelled[lists.attested.entries[side, lists.attested.is_labelled]] = True
     is_listed = (bilingual.dictionaries[side].sum(axis=1) > 0) | (attested > 0)
     plain_shares = _plain_shares(bilingual.aligned[side], bilingual.aligned[1 - side], is_listed)
     senses, graded = find_senses(language, inventory, counted.form_counts, plain_shares, attested)
+    favour_interjections(senses, inventory, is_labelled)
     plural_shares = np.where(
         inventory.is_term, _TERM_PLURAL_SHARE, (counted.plural_counts + 0.6) / (counted.entry_counts + 2)
     )

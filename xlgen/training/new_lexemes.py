@@ -11,58 +11,74 @@ from xlgen.training.dictionary import Translatable
 from xlgen.training.finder import Finder
 from xlgen.training.lists.attestations import Attestation
 from xlgen.training.lists.rows import DICTIONARY, LABELLED
+from xlgen.training.paradigms import Paradigms
 from xlgen.training.resources import Resources
 
 _LEAST_SPELLING_PROBABILITY = 0.05
 _LEAST_LOAN_FREQUENCY = 1e-7
 _LOAN_SHARE = 0.04  # a word may be a loan if the other language uses it this often, relative to its own
-_LEAST_PLURAL_SHARE = 0.01  # of a loan's uses, under which its regular plural is not a word
-_LEAST_LEMMA_PROBABILITY = 0.02
+_FEWEST_USES_FOR_GENDER = 3
 
 
 class Vocabulary:
     """One language's lexemes so far. `other` is the language that it may have borrowed from."""
 
-    def __init__(self, corpus: Corpus, language: Resources, other: Resources) -> None:
-        self._language, self._other = language, other
+    def __init__(self, corpus: Corpus, rows: Corpus | None, language: Resources, other: Resources) -> None:
+        self._language, self._other, self._paradigms = language, other, Paradigms(language, other)
         self._counts = count_values(corpus.lemmas.entries, len(corpus.lemmas.lexemes) + 1, -1)[1:].tolist()
-        self.finder = Finder([self._without_invented_forms(lexeme) for lexeme in corpus.lemmas.lexemes])
-        self.renew_inflector()
+        self._in_rows = Finder(rows.lemmas.lexemes if rows else [])
+        claimed = {
+            form for lexeme in corpus.lemmas.lexemes if lexeme.pos <= ADJ and lexeme.weight for form in lexeme.forms
+        }
+        checked = map(self._paradigms.checked, corpus.lemmas.lexemes)
+        self.finder = Finder([self._paradigms.with_attested_plural(lexeme, claimed) for lexeme in checked])
+        self.renew_inflectors()
         self.finder = Finder([self._inflected(lexeme) for lexeme in self.finder.lexemes])
-        self.renew_inflector()
+        self.renew_inflectors()
 
-    def renew_inflector(self) -> None:
-        """So that terms inflect by the words that have been added."""
-        self._inflector = self.finder.inflector(self._counts, self._language)
+    def renew_inflectors(self) -> None:
+        """So that terms inflect by the words that have been added. Each prefers a number: `vite`, screw or lives."""
+        self._inflectors = {
+            is_plural: self.finder.inflector(self._counts, self._language, is_plural)
+            for is_plural in (None, False, True)
+        }
 
     def take(self, lexeme: Lexeme, may_add: bool) -> int:
-        """The index of another corpus's lexeme here, or -1."""
+        """The index here of a lexeme of the lists, or -1. Their adjectives and articles correct a guessed gender."""
         found = self.finder.find(lexeme.lemma, lexeme.pos)
-        same_gender = [index for index in found if bool(self.finder.lexemes[index].forms[0]) == bool(lexeme.forms[0])]
-        if found or not may_add:
-            return (same_gender or found or [-1])[0]
-        return self.finder.add(self._without_invented_forms(lexeme))
+        if not found:
+            return self.finder.add(self._paradigms.checked(lexeme)) if may_add else -1
+        for index in found:
+            if bool(self.finder.lexemes[index].forms[0]) == bool(lexeme.forms[0]):
+                return index
+        index, earlier = found[0], self.finder.lexemes[found[0]]
+        is_unused = index >= len(self._counts) or self._counts[index] < _FEWEST_USES_FOR_GENDER
+        if earlier.weight < 1 and is_unused and set(earlier.forms) == set(lexeme.forms):
+            self.finder.lexemes[index] = lexeme
+        return index
 
-    def looks_plural(self, text: str) -> bool:
-        term = self._inflector.analyse(text).get(NOUN)
+    def looks_plural(self, text: str, hint: bool | None = None) -> bool:
+        term = self._inflectors[hint].analyse(text).get(NOUN)
         return term is not None and term.cell % 2 == 1
 
     def add_word(self, word: str, pos: int | None, is_lemma: bool = False, by_any_pos: bool = False) -> None:
         """Unless a lexeme has that form: with this part of speech, or `by_any_pos` with any."""
         if word.lower() in self._language.grammar.function_words and pos != ADV:
             return
-        if pos == PROPN or (word[0].isupper() and pos == NOUN and not self.finder.find(word)):
+        if pos == PROPN or (word[0].isupper() and pos in (None, NOUN) and not self.finder.find(word)):
             if all(word not in self.finder.lexemes[index].forms for index in self.finder.find(word, NOUN)):
-                self.finder.add(self._name(word))
+                self.finder.add(self._paradigms.name(word))
         elif not self.finder.find(word, None if by_any_pos else pos):
-            self.finder.add(self._word(word, pos, is_lemma))
+            in_rows = [self._in_rows.lexemes[index] for index in self._in_rows.find(word, pos)]
+            lexeme = next((found for found in in_rows if found.pos <= ADJ and found.weight), None)
+            self.finder.add(lexeme or self._paradigms.guess(word, pos, is_lemma))
 
-    def add_term(self, text: str, pos: int | None, keeps_number: bool) -> None:
-        """With `keeps_number`, a term that is given in the plural has no singular."""
+    def add_term(self, text: str, pos: int | None, keeps_number: bool, is_plural: bool | None = None) -> None:
+        """With `keeps_number`, a term that is given in the plural has no singular. `is_plural` is a hint."""
         holders = self.finder.find(text, NOUN if pos == PROPN else pos)
         if any(pos != PROPN or text in self.finder.lexemes[index].forms for index in holders):
             return
-        found = self._inflector.analyse(text)
+        found = self._inflectors[is_plural].analyse(text)
         if pos == ADJ and ADJ not in found:
             self.finder.add(self._adjectival(text))
         elif pos in (None, NOUN, PROPN) and NOUN in found:
@@ -94,24 +110,6 @@ class Vocabulary:
                 found.add(self.finder.add(guessed._replace(weight=0.0)))
         return found
 
-    def _word(self, word: str, pos: int | None, is_lemma: bool) -> Lexeme:
-        if pos in (ADV, VERB):
-            return Lexeme(pos, (word, "", "", ""))
-        analyses = self._language.analogy.analyse(word.lower(), self._language.frequencies.get)
-        fitting = [found for found in analyses if found.lexeme.pos in ((NOUN, ADJ) if pos is None else (pos,))]
-        lemmas = [found for found in fitting if found.lexeme.lemma == word.lower() and is_lemma]
-        lemmas = [found for found in lemmas if found.probability >= _LEAST_LEMMA_PROBABILITY]
-        if fitting and (lemmas or not is_lemma):
-            return self._without_invented_forms((lemmas or fitting)[0].lexeme, is_new=True)
-        return Lexeme(ADJ, (word, "", "", "")) if pos == ADJ else self._name(word, has_plural=True)
-
-    def _name(self, word: str, has_plural: bool = False) -> Lexeme:
-        """With the gender of words that end alike."""
-        analyses = self._language.analogy.analyse(word.lower())
-        is_feminine = next((found.cell == 2 for found in analyses if found.lexeme.pos == NOUN), False)
-        forms = (word, word * has_plural)
-        return Lexeme(NOUN, ("", "", *forms) if is_feminine and not word.isupper() else (*forms, "", ""))
-
     def _adjectival(self, text: str) -> Lexeme:
         """Its adjectives agree, up to any preposition: `fatto a mano`, `geneticamente modificato`."""
         words, paradigms = text.split(" "), []
@@ -132,19 +130,8 @@ class Vocabulary:
         if term.pos != NOUN or " " not in term.lemma or not term.lemma.islower():
             return term
         is_frozen = len({form.partition(" ")[2] for form in term.forms if form}) == 1
-        found = self._inflector.analyse(term.lemma).get(NOUN) if is_frozen else None
+        found = self._inflectors[False].analyse(term.lemma).get(NOUN) if is_frozen else None
         return term._replace(forms=found.lexeme.forms) if found else term
-
-    def _without_invented_forms(self, lexeme: Lexeme, is_new: bool = False) -> Lexeme:
-        """A loan keeps its one form where analogy would give it others that nobody writes: smartphoni."""
-        lemma, frequencies = lexeme.lemma, self._language.frequencies
-        is_guessed = is_new or lexeme.weight < 1
-        if not is_guessed or lexeme.pos > ADJ or self._other.frequencies.get(lemma, 0) <= frequencies.get(lemma, 0):
-            return lexeme
-        least = _LEAST_PLURAL_SHARE * frequencies.get(lemma, 0)
-        if any(frequencies.get(form, 0) > least for form in set(lexeme.forms) - {lemma}):
-            return lexeme
-        return lexeme._replace(forms=tuple(lemma if form else "" for form in lexeme.forms))
 
     def _is_native(self, form: str) -> bool:
         return self._language.frequencies.get(form, 0) > self._other.frequencies.get(form, 0)
@@ -158,17 +145,17 @@ def add_attested(vocabularies: Sequence[Vocabulary], attestations: Sequence[Atte
         if pos == VERB:
             continue
         is_listed = attestation.kind in (DICTIONARY, LABELLED) and not attestation.is_mined
-        is_plural = pos in (None, NOUN) and all(map(Vocabulary.looks_plural, vocabularies, texts))
+        is_plural = pos in (None, NOUN) and all(map(Vocabulary.looks_plural, vocabularies, texts, (True, True)))
         for vocabulary, text in zip(vocabularies, texts, strict=True):
             if " " in text:
-                terms.append((vocabulary, text, pos, is_listed))
+                terms.append((vocabulary, text, pos, is_listed, is_plural))
             else:
                 vocabulary.add_word(text, pos, is_lemma=is_listed and not is_plural, by_any_pos=not is_listed)
     for vocabulary in vocabularies:
-        vocabulary.renew_inflector()
-    terms.sort(key=lambda term: term[3] and term[0].looks_plural(term[1]))
-    for vocabulary, text, pos, keeps_number in terms:
-        vocabulary.add_term(text, pos, keeps_number)
+        vocabulary.renew_inflectors()
+    terms.sort(key=lambda term: term[3] and term[0].looks_plural(term[1], term[4]))
+    for vocabulary, text, pos, keeps_number, is_plural in terms:
+        vocabulary.add_term(text, pos, keeps_number, is_plural)
 
 
 def add_dictionary(vocabularies: Sequence[Vocabulary], dictionary: Sequence[Translatable]) -> None:
@@ -177,6 +164,6 @@ def add_dictionary(vocabularies: Sequence[Vocabulary], dictionary: Sequence[Tran
             if not word[0].isalpha():
                 continue
             if " " in word:
-                vocabulary.add_term(word, pos, keeps_number=True)
+                vocabulary.add_term(word, pos, keeps_number=True, is_plural=False)
             else:
                 vocabulary.add_word(word, pos, by_any_pos=True)

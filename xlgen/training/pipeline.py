@@ -33,6 +33,7 @@ from xlgen.training.direction import (
 )
 from xlgen.training.formations import spelling_arrays
 from xlgen.training.inventory import Inventories, take_inventories
+from xlgen.training.label_stage import label_arrays
 from xlgen.training.language_tables import language_arrays
 from xlgen.training.lists.evidence import ListEvidence, weigh_lists
 from xlgen.training.lists.learned import Lists, learn_lists
@@ -277,6 +278,9 @@ class Pipeline(EvidenceStages):
     def model(self) -> Stage[Parts]:
         select = self._plan("selections", train_selections)
         parts = [self.paper, select(later(self.lemma_space), all_later(self.counted), self.config.seed)]
+        parts.append(
+            self._plan("labels", label_arrays)(later(self.phrase_model()), later(self.lists), later(self.dictionary))
+        )
         return self._plan("model", add_arrays, place=Place.HERE)(later(self.phrase_model()), all_later(parts))
 
     def _tables_of(self, side: int, is_trial: bool) -> list[Stage[Arrays]]:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from xlgen.formats.squeeze import squeeze
 from xlgen.languages.lexicon import PLACEHOLDERS
-from xlgen.languages.tags import ADJ
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.features import SOURCE_FACTS, STEPS_PER_SIMILARITY, STEPS_PER_ZIPF, STORED
 from xlgen.model.fields import FIELD_COUNT
 from xlgen.model.word_facts import SITUATIONS
@@ -19,6 +19,7 @@ from xlgen.ragged import prune
 from xlgen.training.aligned import alignment_matrix
 from xlgen.training.bilingual import Bilingual
 from xlgen.training.candidates import Candidates
+from xlgen.training.finder import Finder, term_parts
 from xlgen.training.inventory import FEWEST_OCCURRENCES, Inventories, Inventory
 from xlgen.training.lists.evidence import ListEvidence
 from xlgen.training.matrices import at, by_rows, tally
@@ -31,6 +32,7 @@ _MOST_SPELLINGS, _MOST_IN_A_FIELD = 3, 4
 _OTHER_POS_WEIGHT = 0.2
 _SITUATION_SMOOTHING = 6
 _STEM_PROBABILITY = 0.02
+_FEWEST_ALIGNMENTS, _COGNATE_SIMILARITY, _LEAST_TERM_PROBABILITY = 1.4, 0.5, 0.12
 _ALIGNMENTS_PER_ATTESTATION = 8  # at a trust of 1
 
 Columns = dict[str, np.ndarray]
@@ -103,9 +105,12 @@ class _Pool:
         self.sides, self._in_text = inventories.sides[self._way], bilingual.aligned[self._way]
         self.clues = self._senses.clues[:, :0] if "clues" in without else self._senses.clues
         twins = _twins(self.sides[0])
-        self.aligned = _Table(alignment_matrix(self._in_text, self.sides) + bilingual.aligned_terms[side], twins, 1.5)
         self._dictionary = _Table(bilingual.dictionaries[side], twins, 0.2)
         self._attested = _Table(self._attested_in(True), twins, 0.15)
+        self._listed = sparse.csr_array(self._dictionary.probabilities + self._attested.probabilities)
+        self._term_parts = term_parts(Finder(self.sides[1].lexemes))
+        in_text = self._credit_terms(alignment_matrix(self._in_text, self.sides))
+        self.aligned = _Table(in_text + bilingual.aligned_terms[side], twins, 1.5)
         self._list_aligned = _Table(self._aligned_in(True), twins, 1.0)
         self._by_field = [
             _Table(
@@ -130,7 +135,7 @@ class _Pool:
         }
         situations = SITUATIONS[self._in_text[0].links]
         for situation in range(3):
-            counts = alignment_matrix(self._in_text, self.sides, situations == situation)
+            counts = self._credit_terms(alignment_matrix(self._in_text, self.sides, situations == situation))
             smoothed = self._at(counts) + _SITUATION_SMOOTHING * overall
             totals = counts.sum(axis=1)[self.sources] + _SITUATION_SMOOTHING
             columns[f"alignment_probability_{situation}"] = _probability_bytes(smoothed / totals)
@@ -212,12 +217,13 @@ class _Pool:
         keys.append(self.clues[0] * len(target.lexemes) + self.clues[1])
         sources, targets = np.divmod(np.unique(np.concatenate(keys)), len(target.lexemes))
 
-        listed = self._dictionary.probabilities + self._attested.probabilities
+        listed = self._listed
         is_listed = at(listed, sources, targets) > 0
         is_hyphenated = np.array(["-" in lexeme.lemma for lexeme in source.lexemes])
         may_change = (source.pos[sources] <= ADJ) & (target.pos[targets] <= ADJ) & ~is_hyphenated[sources]
         kept = (source.pos[sources] == target.pos[targets]) | may_change
         kept &= (np.minimum(sources, targets) >= len(PLACEHOLDERS)) & ~np.isin(targets, self._offensive)
+        kept &= is_listed | self._is_credible(sources, targets)
         # An entry that is here only as another word's translation is left to be respelled like any unknown word.
         is_known = (source.counts >= FEWEST_OCCURRENCES) | (self._dictionary.totals > 0) | (source.zipfs > 3)
         kept &= ((source.is_readable & is_known) | (self._attested.totals > 0))[sources]
@@ -229,6 +235,35 @@ class _Pool:
         suits_stem = at(aligned + listed, stems[sources], targets) > _STEM_PROBABILITY + at(aligned, sources, targets)
         kept &= (stems[sources] == sources) | ~suits_stem | is_listed
         return sources[kept], targets[kept]
+
+    def _is_credible(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """For pairs that nothing lists. One alignment may be a slip, and one word of a term is seldom all of it."""
+        source, target = self.sides
+        alignments = at(self.aligned.shared + self._list_aligned.shared, sources, targets)
+        is_similar = at(self._similar.spelled + self._similar.neighbours, sources, targets) > 0
+        lemmas = (
+            [side.lexemes[entry].lemma for entry in entries]
+            for side, entries in zip(self.sides, (sources, targets), strict=True)
+        )
+        is_cognate = cpdist(*lemmas, scorer=Levenshtein.normalized_similarity) >= _COGNATE_SIMILARITY
+        for_words = is_similar | is_cognate | (alignments >= _FEWEST_ALIGNMENTS)
+        return np.where(
+            source.is_term[sources], target.is_term[targets] & (alignments >= _FEWEST_ALIGNMENTS), for_words
+        )
+
+    def _credit_terms(self, alignments: sparse.csr_array) -> sparse.csr_array:
+        """A word aligns to one word only, so `username` goes to `utente`. The count belongs to `nome utente`."""
+        is_noun = [sparse.diags_array((side.pos == NOUN).astype(np.float32)) for side in self.sides]
+        is_term = sparse.diags_array(self.sides[1].is_term.astype(np.float32))
+        terms = is_noun[0] @ (self._listed * (self._listed >= _LEAST_TERM_PROBABILITY)) @ is_noun[1] @ is_term
+        implied = sparse.csr_array(terms @ self._term_parts @ is_noun[1])  # (sources, the nouns in their terms)
+        implied = sparse.csr_array(implied - implied * (self._listed > 0))
+        implied.eliminate_zeros()
+        moved = alignments * (implied > 0)
+        implied.data = 1 / implied.data
+        rows, columns = terms.nonzero()
+        shares = ((moved * implied)[rows] * self._term_parts[columns]).sum(axis=1) * at(terms, rows, columns)
+        return sparse.csr_array(alignments - moved + tally(rows, columns, self.sides, shares))
 
     def _number_counts(self, source_is_plural: int, only_plurals: bool) -> np.ndarray:
         counts = np.zeros(len(self.sources))
@@ -253,7 +288,7 @@ class _Pool:
     def _aligned_in(self, rows: np.ndarray | bool) -> sparse.csr_array:
         if self._lists is None:
             return tally(_NONE, _NONE, self.sides)
-        return alignment_matrix(self._lists.aligned[self._way], self.sides, rows)
+        return self._credit_terms(alignment_matrix(self._lists.aligned[self._way], self.sides, rows))
 
     def _at(self, matrix: sparse.csr_array) -> np.ndarray:
         return at(matrix, self.sources, self.targets)

@@ -10,13 +10,12 @@ from xlgen.alignment.maps import normalise, orthogonal_maps
 from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
-from xlgen.languages.tokens import key_of
 from xlgen.parallel.cache import Advance
 from xlgen.spaces.encoder import encode_words
 from xlgen.spaces.neighbours import is_nonzero, top_k, unit
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import Bilingual
-from xlgen.training.finder import Finder
+from xlgen.training.finder import Finder, term_parts
 from xlgen.training.inventory import Inventories, Inventory
 
 FEWEST_SEEDS = 20
@@ -79,7 +78,8 @@ def lemma_space(
     axes = np.linalg.eigh(pooled.T @ pooled)[1][:, ::-1][:, :dimensions]
     reduced = [unit(vectors @ axes) for vectors in joined]
     for side, inventory in enumerate(sides):
-        parts = _term_parts(Finder(inventory.lexemes))
+        # The sum of a term's words tells a literal translation from a loose one.
+        parts = term_parts(Finder(inventory.lexemes))
         for space in corpus, encoder:
             space[side][inventory.is_term] = unit(parts[inventory.is_term] @ space[side])
     context = [np.pad(vectors[:words], ((0, 1), (0, 0))) for vectors in reduced]
@@ -98,20 +98,6 @@ def _context_rows(vectors: np.ndarray, inventory: Inventory, words: int) -> np.n
         nearest, cosines = top_k(vectors[rare], vectors[common], 1)
         rows[rare] = np.where(cosines[:, 0] >= _LEAST_STAND_IN_COSINE, common[nearest[:, 0]], kept)
     return rows
-
-
-def _term_parts(finder: Finder) -> sparse.csr_array:
-    """The words of each term. Their sum serves as its vector, which tells a literal translation from a loose one."""
-    cells = [
-        (entry, part)
-        for entry, lexeme in enumerate(finder.lexemes)
-        if " " in lexeme.lemma
-        for word in key_of(lexeme.lemma).split()
-        for part in finder.find(word)[:1]
-        if len(word) > 2
-    ]
-    rows, columns = np.array(cells, np.int32).reshape(-1, 2).T
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(finder.lexemes),) * 2)
 
 
 def _lemma_vectors(space: Space, inventory: Inventory) -> np.ndarray:

@@ -10,7 +10,7 @@ from xlgen.corpus.lemmas import spellings_of
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.lexicon import Sense
-from xlgen.languages.tags import ADJ, NOUN, PART
+from xlgen.languages.tags import ADJ, ADV, NOUN, PART
 from xlgen.languages.tokens import key_of
 from xlgen.training.finder import Finder
 from xlgen.training.inventory import Inventory
@@ -21,6 +21,7 @@ _HYPHENATED_COUNT = 20  # at most, so that reading long-term by its parts keeps 
 _UNSEEN_TERM_COUNT, _USES_PER_WEIGHT = 2.0, 3.0
 _UNACCENTED_SHARE, _UNHYPHENATED_SHARE = 0.05, 0.3
 _SHORTEST_NEGATED = 4
+_INTERJECTION_LEAD = 30
 _MOST_PLAIN_NEGATION = 0.75  # above which a word such as uncanny is never read as not and its stem
 
 
@@ -67,6 +68,15 @@ def find_senses(
                 senses[key] += [Sense(base, cells, degree, count * share * (1 - plain)) for base in bases]
     kept = {key: [sense for sense in own if sense.occurrences >= 0.01] for key, own in senses.items()}
     return {key: own for key, own in kept.items() if own}, graded
+
+
+def favour_interjections(senses: dict[str, list[Sense]], inventory: Inventory, is_labelled: np.ndarray) -> None:
+    """A tagger takes `yes` and `thanks` for nouns. A word that is labelled as an adverb alone gets all their uses."""
+    for spelling, found in senses.items():
+        labelled = [sense for sense in found if is_labelled[sense.entry]]
+        if labelled and all(inventory.pos[sense.entry] == ADV for sense in labelled):
+            uses = _INTERJECTION_LEAD * sum(sense.occurrences for sense in found)
+            senses[spelling] = [sense._replace(occurrences=uses) if sense in labelled else sense for sense in found]
 
 
 def _negated(lexeme: Lexeme, grammar: Grammar, plain_share: float) -> tuple[str, str] | None:

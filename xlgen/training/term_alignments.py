@@ -20,7 +20,9 @@ def find_term_spans(lexemes: Sequence[Lexeme], text: Text, end: int | None = Non
     terms: dict[tuple[int, ...], int] = {}
     for index, lexeme in enumerate(lexemes):
         for form in lexeme.cells_by_form() if " " in lexeme.lemma else ():
-            terms[tuple(numbers.get(word, -1) for word in key_of(form).split())] = index
+            words = tuple(numbers.get(word, -1) for word in key_of(form).split())
+            if words not in terms or lexemes[terms[words]].pos > lexeme.pos:  # of homographs, the noun
+                terms[words] = index
     terms = {words: index for words, index in terms.items() if min(words) >= 0 and len(words) > 1}
     lengths = np.zeros(_HASHES, np.uint16)  # as bits, by a hash of the first two words
     for words in terms:

@@ -15,7 +15,7 @@ from xlgen.terms.candidates import Candidate
 from xlgen.translate.formations import Formation, ending_regularity, translate_by_parts
 
 _MOST_GUESSES = 4
-_SHORTEST_WORD, _SHORTEST_DOUBTFUL_WORD = 5, 8
+_SHORTEST_WORD, _SHORTEST_DOUBTFUL_WORD = 5, 7
 _LEAST_ANALYSIS = 0.08
 _LEAST_REGULARITY, _LEARNED_REGULARITY = 0.2, 0.45  # of an ending, for a real word and for any word
 # The probability that a respelling needs if both it and its source are attested; if it is; and if only the source is.

@@ -21,7 +21,7 @@ _GLOSS = re.compile(r" \([^()]*\)$")
 _MOST_WORDS, _MOST_WORDS_ON_ONE_SIDE = 7, 4
 _USUAL_TRUST, _PRIOR_ROWS = 0.35, 40
 _TERM_LIST_MERIT = 0.15
-_COGNATE_SIMILARITY = 0.7
+_COGNATE_SIMILARITY, _LEAST_MINED_SHARE = 0.7, 0.1
 
 
 class Attestation(NamedTuple):
@@ -53,10 +53,7 @@ class Attestations:
 
 def attest(rows: Rows, tagged: TaggedRows, languages: Sequence[Resources], most_pairs: int) -> Attestations:
     found = list(_whole_rows(rows, tagged, languages))
-    for texts, pos, row in mine_terms(tagged, rows, ~rows.of_kind(DICTIONARY), languages):
-        file = rows.rows[row].file
-        if all(map(_TERM.fullmatch, texts)):
-            found.append(Attestation(texts, pos, rows.files[file].kind, row, 2 * file + 1))
+    found += _mined(rows, tagged, languages)
     trust = np.array([measure_trust(found, side, 2 * len(rows.files)) for side in (0, 1)])
     return Attestations(found, trust, _choose(found, trust.mean(axis=0).tolist(), rows, languages)[:most_pairs])
 
@@ -102,6 +99,25 @@ def _whole_rows(rows: Rows, tagged: TaggedRows, languages: Sequence[Resources]) 
             yield Attestation(texts, pos, kind, number, 2 * row.file)
 
 
+def _mined(rows: Rows, tagged: TaggedRows, languages: Sequence[Resources]) -> Iterator[Attestation]:
+    """A translator may add or drop a word anywhere. A term is what comes back: twice, and for a fair share of a word's
+    uses. Words that are spelled alike need no such proof."""
+    mined = [
+        one
+        for one in mine_terms(tagged, rows, ~rows.of_kind(DICTIONARY), languages)
+        if all(map(_TERM.fullmatch, one.texts))
+    ]
+    repeats, uses = Counter(one.texts for one in mined), [Counter[str](), Counter[str]()]
+    for counts, side in zip(uses, tagged.sides, strict=True):
+        counts.update(dict(zip(side.corpus.text.spellings, side.corpus.text.counts.tolist(), strict=True)))
+    for texts, pos, row in mined:
+        most_uses = max(uses[0][texts[0]], uses[1][texts[1]])  # 0 for a term of several words
+        is_usual = repeats[texts] >= max(2, _LEAST_MINED_SHARE * most_uses)
+        if is_usual or Indel.normalized_similarity(*texts) >= _COGNATE_SIMILARITY:
+            file = rows.rows[row].file
+            yield Attestation(texts, pos, rows.files[file].kind, row, 2 * file + 1)
+
+
 def _headword(text: str, pos: int | None, language: Resources) -> str:
     """`a bridge (structure)` is `bridge`."""
     text = _GLOSS.sub("", text)
@@ -127,9 +143,6 @@ def _choose(
         if all(attestation.kind == MEMORY for attestation in attestations):
             # One product's wording may be its own, or a command that looks like a noun phrase.
             return weight * (len({attestation.witness // 2 for attestation in attestations}) > 1)
-        if all(attestation.is_mined for attestation in attestations):
-            is_cognate = Indel.normalized_similarity(*first.key) >= _COGNATE_SIMILARITY
-            return 3 * weight * (is_cognate or len({attestation.row for attestation in attestations}) > 1)
         if any(attestation.kind != DICTIONARY for attestation in attestations):
             return weight + _TERM_LIST_MERIT
         # A dictionary's row may be a definition, or be of a word that nobody uses.

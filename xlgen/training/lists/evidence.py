@@ -9,7 +9,7 @@ import numpy as np
 
 from xlgen.formats.references import Reference, reverse_references
 from xlgen.languages.lexicon import PLACEHOLDERS
-from xlgen.languages.tags import NOUN, PLURAL_CELLS, VERB
+from xlgen.languages.tags import NOUN, PLURAL_CELLS
 from xlgen.model.fields import FIELD_COUNT
 from xlgen.training.aligned import Aligned, describe_aligned
 from xlgen.training.finder import Finder
@@ -96,14 +96,6 @@ def held_out_references(lists: Lists | None) -> list[list[ReferenceSet]]:
         references.setdefault(row.texts[0], []).append(Reference(row.texts[1]))
     forward = [ReferenceSet(references, *key) for key, references in sorted(by_set.items())]
     return [forward, [found._replace(references=reverse_references(found.references)) for found in forward]]
-
-
-def listed_verbs(lists: Lists | None) -> list[tuple[str, str, float]]:
-    """The verbs of the dictionaries among the lists, with their lists' trust."""
-    if lists is None:
-        return []
-    trust = lists.attestations.trust.mean(axis=0).tolist()
-    return [(*row.texts, trust[2 * row.file]) for row in lists.rows.rows if row.pos == VERB]
 
 
 def _attested(lists: Lists, finders: Sequence[Finder]) -> Attested:

@@ -15,6 +15,7 @@ from xlgen.corpus.text import LINE_END, Text, number_tokens
 from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, VERB
 from xlgen.training.lists.aligning import align_rows
 from xlgen.training.lists.rows import MEMORY, Rows
+from xlgen.training.paradigms import Paradigms, are_plural
 from xlgen.training.resources import Resources
 
 _NOMINAL_TAGS = [NOUN, ADJ, PART, PROPN, ADP, DET]
@@ -68,7 +69,7 @@ class TaggedRows:
 
 def tag_rows(rows: Rows, languages: Sequence[Resources]) -> TaggedRows:
     texts = [number_tokens([(row.texts[side] for row in rows.rows)]) for side in (0, 1)]
-    is_segment = rows.of_kind(MEMORY)
+    is_segment, languages = rows.of_kind(MEMORY), _with_listed_words(rows, languages)
     tags = [_tags(text, is_segment, language) for text, language in zip(texts, languages, strict=True)]
     _mark_commands(texts, tags, is_segment, languages)
     sides = []
@@ -78,6 +79,23 @@ def tag_rows(rows: Rows, languages: Sequence[Resources]) -> TaggedRows:
         sides.append(RowCorpus(Corpus(text, side_tags, lemmas, attach(text, side_tags, lemmas, language.grammar))))
     alignments = align_rows([side.corpus for side in sides], [language.grammar for language in languages])
     return TaggedRows(sides, alignments, _hold_out(rows, sides))
+
+
+def _with_listed_words(rows: Rows, languages: Sequence[Resources]) -> list[Resources]:
+    """The lexicons, with the nouns and adjectives that the lists define. An ending alone often mistags a rare word."""
+    paradigms = Paradigms(languages[0], languages[1]), Paradigms(languages[1], languages[0])
+    lexemes = [list(language.lexemes) for language in languages]
+    known = [
+        {(form, ADJ if lexeme.pos == PART else lexeme.pos) for lexeme in side for form in lexeme.cells_by_form()}
+        for side in lexemes
+    ]
+    for row in rows.rows:
+        for side, word in enumerate(row.texts if row.pos in (NOUN, ADJ) else ()):
+            if word.isalpha() and word.islower() and (word, row.pos) not in known[side]:
+                is_lemma = row.pos == ADJ or not are_plural(row.texts, paradigms)
+                lexemes[side].append(lexeme := paradigms[side].guess(word, row.pos, is_lemma))
+                known[side].update((form, lexeme.pos) for form in lexeme.forms)
+    return [replace(language, lexemes=side) for language, side in zip(languages, lexemes, strict=True)]
 
 
 def _tags(text: Text, is_segment: np.ndarray, language: Resources) -> np.ndarray:
