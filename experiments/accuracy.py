@@ -1,88 +1,110 @@
-"""Print the accuracy tables of docs/figures.md: the three methods, longer phrases, and each ablation."""
+"""Print the accuracy tables of docs/figures.md."""
 
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import Annotated, NamedTuple
 
 import typer
 
 import xlgen
-from xlgen.formats.dictionary import read_dictionary_rows
-from xlgen.formats.references import read_references
-from xlgen.model.features import EVIDENCE
+from xlgen.corpus.executors import open_executor
+from xlgen.formats.dictionary import read_dictionary, read_dictionary_rows
+from xlgen.formats.references import Reference, read_references, reverse_references
+from xlgen.model.folder import save_model
+from xlgen.parallel.side_by_side import make_stages
+from xlgen.training.config import read_config
+from xlgen.training.pipeline import Pipeline
 
 HERE = Path(__file__).parent
-NO_PARALLEL_TEXT = ["links", "phrase-links"]
+ABLATED = ("composition", "lists", "links", "dictionary", "pairs")
+
+
+class TestList(NamedTuple):
+    name: str
+    source: str
+    field: str | None
+    references: dict[str, list[Reference]]
+
+    def evaluate(self, model, method="best"):
+        return xlgen.evaluate(xlgen.load(model, self.source, field=self.field), self.references, method=method)
 
 
 def main(
     data_dir: Annotated[Path, typer.Option()],
     model: Path | None = None,
     ablate: Annotated[Path | None, typer.Option(help="The cache of the model's training run, to refit from.")] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(help="Ablate this evidence alone; `parallel` is both links.")
-    ] = None,
+    only: Annotated[list[str] | None, typer.Option(help="Ablate this evidence alone.")] = None,
 ):
-    phrases = data_dir / "phrases"
-    lists = {
-        "an.en-it": (phrases / "an.en-it.test.tsv", "en", False),
-        "an.it-en": (phrases / "an.it-en.test.tsv", "it", False),
-        "long.en-it": (phrases / "long.en-it.test.tsv", "en", False),
-        "long.en-it, backwards": (phrases / "long.en-it.test.tsv", "it", True),
-        "eurovoc.en-it": (phrases / "eurovoc.en-it.test.tsv", "en", False),
-        "word-senses": (HERE / "data/word-senses.test.tsv", "en", False),
-        "word-senses, modifier not a clue": (without_clues(HERE / "data/word-senses.test.tsv"), "en", False),
-    }
-
-    def evaluate(folder, name, method="best"):
-        file, source, reverse = lists[name]
-        return xlgen.evaluate(xlgen.load(folder, source), file, method=method, reverse=reverse)
-
-    if ablate is None:
-        row(
-            "List",
-            "Method",
-            "Adjective",
-            "Noun",
-            "Both",
-            "Exact",
-            "Top 5",
-            "Confident half",
-            "Calibration error",
-            "Answered",
-        )
-        for name in lists:
-            for method in ("paper", "word", "best") if name.startswith("an.") else ("best",):
-                r = evaluate(model, name, method)
-                row(
-                    name,
-                    method,
-                    r.adjective,
-                    r.noun,
-                    r.both,
-                    r.exact,
-                    r.in_top,
-                    r.confident_half,
-                    r.calibration_error,
-                    r.coverage,
-                )
+    lists = list(test_lists(data_dir))
+    if ablate:
+        print_ablations([found for found in lists if found.source == "en"], data_dir, ablate, only or ABLATED)
         return
-    row("Without", "an.en-it, both", "an.it-en, both", "long.en-it, exact", "word-senses, noun")
-    for name in only or ["nothing", *EVIDENCE, "parallel"]:
-        without = {"nothing": [], "parallel": NO_PARALLEL_TEXT}.get(name, [name])
-        folder = xlgen.train(HERE / "en-it.toml", ablate / "ablated", data_dir, cache=ablate, without=without)
-        forward, backward, long, senses = (
-            evaluate(folder, key) for key in ("an.en-it", "an.it-en", "long.en-it", "word-senses")
+    print_accuracy(lists, model, listed_sources(data_dir))
+    print_senses(model)
+
+
+def test_lists(data_dir):
+    for field in ("retail", "food", "medicine"):
+        references = without_final_marks(read_references(data_dir / f"fields/{field}.en-it.test.tsv"))
+        yield TestList(field, "en", field, references)
+        yield TestList(field, "it", field, reverse_references(references))
+    for source, pair in (("en", "en-it"), ("it", "it-en")):
+        yield TestList("an", source, None, read_references(data_dir / f"phrases/an.{pair}.test.tsv"))
+    long = read_references(data_dir / "phrases/long.en-it.test.tsv")
+    yield TestList("long", "en", None, long)
+    yield TestList("long", "it", None, reverse_references(long))
+    yield TestList("eurovoc", "en", None, read_references(data_dir / "phrases/eurovoc.en-it.test.tsv"))
+
+
+def without_final_marks(references):
+    def trimmed(text):
+        return text.rstrip(".:… ")
+
+    return {trimmed(source): [Reference(trimmed(one.target)) for one in found] for source, found in references.items()}
+
+
+def listed_sources(data_dir):
+    """By language, every whole row of every dictionary, list and memory that the model was trained on."""
+    config = read_config(HERE / "en-it.toml", data_dir)
+    files = [*config.dictionary, *(file.path for file in config.list_files)]
+    pairs = [pair for file in files for pair in read_dictionary(file, languages=("en", "it"))]
+    return {code: {pair[side].lower() for pair in pairs} for side, code in enumerate(("en", "it"))}
+
+
+def print_accuracy(lists, model, listed):
+    row("List", "From", "Exact", "With no field", "Listed sources", "Exact on those", "Exact on the others", "Top 5",
+        "Confident half", "Calibration error", "Answered")  # fmt: skip
+    for found in lists:
+        report = found.evaluate(model)
+        general = found._replace(field=None).evaluate(model).exact if found.field else None
+        seen, unseen = (
+            {text: refs for text, refs in found.references.items() if (text.lower() in listed[found.source]) == wanted}
+            for wanted in (True, False)
         )
-        row(name, forward.both, backward.both, long.exact, senses.noun)
+        by_listing = [found._replace(references=part).evaluate(model).exact for part in (seen, unseen)]
+        row(found.name, found.source, report.exact, general, len(seen) / len(found.references), *by_listing,
+            report.in_top, report.confident_half, report.calibration_error, report.coverage)  # fmt: skip
 
 
-def without_clues(file):
-    """The phrases whose modifier the dictionary of senses does not list for their noun."""
+def print_senses(model):
+    """Also on the phrases whose modifier the dictionary of senses does not list for their noun."""
+    references = read_references(HERE / "data/word-senses.test.tsv")
     rows = read_dictionary_rows(HERE.parent / "dictionaries/en-it.senses.tsv")
-    listed = {
-        f"{clue} {noun}{ending}" for noun, *_, clues in rows for clue in clues.split() for ending in ("", "s", "es")
-    }
-    return {source: own for source, own in read_references(file).items() if source.lower() not in listed}
+    clued = {f"{clue} {noun}{end}" for noun, *_, clues in rows for clue in clues.split() for end in ("", "s", "es")}
+    unclued = {source: found for source, found in references.items() if source.lower() not in clued}
+    for name, part in {"word senses": references, "modifier not a clue": unclued}.items():
+        row(name, str(len(part)), TestList(name, "en", None, part).evaluate(model).noun)
+
+
+def print_ablations(lists, data_dir, cache, names):
+    row("Without", *(found.name for found in lists))
+    with open_executor() as executor, TemporaryDirectory() as folder:
+        for name in ("nothing", *names):
+            config = read_config(HERE / "en-it.toml", data_dir, without=[name] * (name != "nothing"))
+            phrases = Pipeline(config, cache, executor).phrase_model()
+            make_stages([phrases], executor)
+            save_model(Path(folder, name), "phrases", phrases.product.manifest, phrases.product.arrays)
+            row(name, *(found.evaluate(Path(folder, name)).exact for found in lists))
 
 
 def row(*cells):

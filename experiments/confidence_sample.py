@@ -1,4 +1,7 @@
-"""Draw 40 test answers from each fifth of the confidence range, to be judged by reading."""
+"""Draw 100 test answers from each field, to be judged by reading.
+
+The confidence is in the last column. Cut it off for the judge, and join it back to the verdicts.
+"""
 
 import random
 from pathlib import Path
@@ -8,20 +11,13 @@ import typer
 
 import xlgen
 
-LISTS = {"an.en-it": "en", "an.it-en": "it", "long.en-it": "en", "eurovoc.en-it": "en"}
-
 
 def main(data_dir: Annotated[Path, typer.Option()]):
-    chance, answers = random.Random(7), []
-    for name, source in LISTS.items():
-        report = xlgen.evaluate(xlgen.load(source=source), data_dir / f"phrases/{name}.test.tsv")
-        answers += chance.sample([judgement for judgement in report.judgements if judgement.answer], 1200)
-    for fifth in range(5):
-        band = [answer for answer in answers if min(int(answer.confidence * 5), 4) == fifth]
-        exact = sum(answer.rank == 1 for answer in band) / len(band)
-        print(f"# {fifth / 5} to {(fifth + 1) / 5}: {len(band) / len(answers):.2f} of the answers, {exact:.2f} exact")
-        for answer in chance.sample(band, 40):
-            print(answer.source, answer.answer, sep="\t")
+    sampler = random.Random(7)
+    for field in ("retail", "food", "medicine"):
+        report = xlgen.evaluate(xlgen.load(field=field), data_dir / f"fields/{field}.en-it.test.tsv")
+        for answer in sampler.sample([judgement for judgement in report.judgements if judgement.answer], 100):
+            print(field, answer.source, answer.answer, answer.confidence, sep="\t")
 
 
 if __name__ == "__main__":

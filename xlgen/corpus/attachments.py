@@ -40,7 +40,7 @@ def attach(
             if marker.preposition:
                 opens[row] = link_after(marker, grammar)
     after, before = sum((_adjective_sides(tags[span]) for span, _ in text.stretches), np.zeros(2, np.int64))
-    work = partial(_attach_stretch, grammar.compounds_precede, adjectives_may_follow(after, before))
+    work = partial(_attach_stretch, grammar.compounds_precede, adjectives_may_follow(int(after), int(before)))
     offsets, links = np.empty(len(tags), np.int8), np.empty(len(tags), np.uint8)
     for (span, _), found in map_text(work, text, executor, (tags, lemmas.entries, lemmas.cells), (opens, definite)):
         offsets[span], links[span] = found

@@ -23,16 +23,23 @@ class ModelInfo:
     def __str__(self) -> str:
         lines = [f"model: {self.path}", f"size: {self.size / 1e6:.1f} MB"]
         lines += [
-            f"{code}: " + ", ".join(f"{n:,} {what}" for what, n in own.items()) for code, own in self.sizes.items()
+            f"{code}: " + ", ".join(f"{n:,} {what}" for what, n in sizes.items()) for code, sizes in self.sizes.items()
         ]
         for name, value in self.manifest.items():
             if name == "settings" and isinstance(value, dict):
                 lines += [
                     "settings:",
-                    *(f"  {key} = {json.dumps(item, ensure_ascii=False)}" for key, item in value.items()),
+                    *(
+                        f"  {key} = {json.dumps(item, ensure_ascii=False)}"
+                        for key, item in value.items()
+                        if key != "lists"
+                    ),
                 ]
             elif name == "sources":
                 lines += ["sources:", *(f"  {source}" for source in value or ["not stated"])]
+            elif name == "trust" and value:
+                lines.append("lists, and how often each agrees with the others in both directions:")
+                lines += [f"  {file}: {there:.2f}, {back:.2f}" for file, (there, back) in value.items()]
             elif name == "languages":
                 lines.append(f"languages: {', '.join(value)}")
             elif isinstance(value, str | int):

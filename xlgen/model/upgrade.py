@@ -22,6 +22,7 @@ from xlgen.model.features import FEATURE_NAMES, SOURCE_FACTS
 from xlgen.model.fields import FIELD_COUNT, USUAL_RATE
 from xlgen.model.scorers import Scorers
 from xlgen.model.usage import LAST_KEY, LINK_CLASSES, pair_keys
+from xlgen.spaces.neighbours import is_nonzero
 
 Arrays = Mapping[str, np.ndarray]
 Makers = dict[str, Callable[[], np.ndarray]]
@@ -81,10 +82,10 @@ def _language(saved: Arrays, code: str) -> Makers:
     def vector_rows() -> np.ndarray:
         vectors = saved[f"{code}.vectors"]
         rows = np.minimum(np.arange(len(saved[f"{code}.pos"])), len(vectors) - 1)
-        return np.where(vectors.any(axis=1)[rows], rows, len(vectors) - 1).astype(np.uint32)
+        return np.where(is_nonzero(vectors)[rows], rows, len(vectors) - 1).astype(np.uint32)
 
     pairs = cache(lambda: _rehashed(saved[f"{code}.pair_keys"][:-1], saved[f"{code}.pair_facts"][:-1]))
-    no_lists = {
+    no_lists: Arrays = {
         "lists.pair_keys": np.array([LAST_KEY], np.uint32),
         "lists.pair_facts": np.zeros(1, np.uint8),
         "lists.rarities": np.zeros((2, 1, LINK_CLASSES), np.uint8),
@@ -112,7 +113,7 @@ def _direction(saved: Arrays, name: str) -> Makers:
 
     pairs = cache(lambda: _rehashed(saved[f"{name}.phrase_link_keys"], saved[f"{name}.phrase_link_facts"]))
     unfitted = Scorers.unfitted().word_calibrator
-    no_lists = {
+    no_lists: Arrays = {
         "field_keys": np.array([LAST_KEY], np.uint32),
         "field_evidence": np.zeros((1, 2), np.uint8),
         "lists.aligned_pair_keys": np.empty(0, np.uint32),

@@ -29,7 +29,7 @@ def proposal_arrays(
     """For each source link, the likely links of a target noun and then of a target adjective."""
     way = slice(None, None, -1 if side else 1)
     codes, grammars = [language.code for language in languages[way]], [language.grammar for language in languages[way]]
-    listed = {pair[way] for pair in bilingual.prepositions}
+    listed = {(pair[side], pair[1 - side]) for pair in bilingual.prepositions}
     permissions = link_permissions(codes, grammars, sorted(listed))
     prior = _affinities(grammars, listed, permissions) * (target.edges.link_totals + 0.01)
     in_text = _smoothed(_link_counts(bilingual.aligned[way]), _by_rows(prior))
@@ -46,7 +46,7 @@ def proposal_arrays(
     links = np.argsort(-wanted, axis=1, kind="stable")[:, :_MOST_PROPOSALS]
     shares, wanted = (np.take_along_axis(table, links, axis=1) for table in (in_text, wanted))
     is_proposed = wanted > wanted[:, :1] * np.exp(-_PROPOSAL_MARGIN)
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "proposed_links": links.astype(np.uint8),
         "proposal_log_probabilities": np.where(is_proposed, np.log(shares + 1e-3), -np.inf).astype(np.float32),
         "link_permissions": permissions,

@@ -69,7 +69,11 @@ def train_composition(
         in_lists = [_observed(edges, field) for field, edges in enumerate(lists.field_edges[side] if lists else ())]
         examples.append((side, False, _pooled([_observed(counted[side].edges, 0)], in_lists)))
     trainer = _Trainer(space, candidates, random)
-    streams = [(*kind, phrases.batches(_BATCH, random)) for *kind, phrases in examples if len(phrases.weights)]
+    streams = [
+        (side, is_translated, phrases.batches(_BATCH, random))
+        for side, is_translated, phrases in examples
+        if len(phrases.weights)
+    ]
     steps = min(_PASSES * max(len(phrases.weights) for *_, phrases in examples) // _BATCH, _MOST_STEPS)
     descend(trainer.function, (trainer.gradient(streams) for _ in count()), steps, _RATE, _DECAY)
     return trainer.function.pack()
@@ -84,7 +88,8 @@ def train_selections(space: LemmaSpace, counted: Sequence[Counted], seed: int) -
         is_used = IS_ADJECTIVE[edges.links] & (space.context_rows[side][rows] == rows).all(axis=0)
         sides.append(np.vstack([rows + side * len(space.context[0]), edges.counts])[:, is_used].astype(np.intp))
     *ends, counts = np.hstack(sides)
-    steps, arrays = min(_PASSES * len(counts) // _SELECTION_BATCH, _MOST_STEPS), {}
+    steps = min(_PASSES * len(counts) // _SELECTION_BATCH, _MOST_STEPS)
+    arrays: dict[str, np.ndarray] = {}
     for name, (words, partners) in zip(SELECTIONS, (ends, ends[::-1]), strict=True):
         drawn = (
             random.choice(len(counts), (steps, _SELECTION_BATCH), p=counts**0.5 / (counts**0.5).sum()) if steps else ()

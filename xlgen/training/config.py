@@ -1,5 +1,6 @@
 """A training run's settings, from a TOML file."""
 
+import dataclasses
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -68,7 +69,7 @@ class ListGroup:
     kind: str = "terms"
     field: str | None = None
     held_out: int = 0
-    credit: str = ""
+    credit: list[str] = dataclasses.field(default_factory=list)
 
 
 @dataclass
@@ -122,7 +123,7 @@ class Config:
 
     @property
     def credits(self) -> list[str]:
-        return self.sources + list(dict.fromkeys(group.credit for group in self.lists if group.credit))
+        return self.sources + list(dict.fromkeys(line for group in self.lists for line in group.credit))
 
     def describe(self) -> dict[str, Any]:
         """The settings as JSON values. Files go by their names alone, so that a model tells nothing of the machine."""

@@ -104,7 +104,7 @@ def _candidate_arrays(
     direction, way = _with_candidates(side, tables, candidates), slice(None, None, -1 if side else 1)
     kept, classes = _pruned(candidates, direction, pruner), direction.target.usage.classes
     arrays = kept.pack(direction.name) | aligned_pair_arrays(bilingual.aligned[way], kept, classes, direction.name)
-    return arrays | aligned_pair_arrays(lists and lists.aligned[way], kept, classes, f"{direction.name}.lists")
+    return arrays | aligned_pair_arrays(lists.aligned[way] if lists else None, kept, classes, f"{direction.name}.lists")
 
 
 def _with_candidates(side: int, tables: Parts, candidates: Candidates) -> Direction:

@@ -145,8 +145,8 @@ class Fitter:
         grid, phrases = engine.describe(forest).grid, forest.phrases[forest.parses]  # (nodes,)
         is_judged = np.array(list(map(_is_whole, parsed.expected)))[phrases] | ~forest.is_modifier
         is_weighed = grid.is_allowed & is_judged[:, None]
-        for cell, extra in grid.extras.items():
-            is_weighed[cell] &= extra.probability is None
+        for cell, candidate in grid.extras.items():
+            is_weighed[cell] &= candidate.probability is None
         nodes, slots = is_weighed.nonzero()
         texts = [[f" {key_of(found.target or found.noun or '')} " for found in refs] for refs in parsed.expected]
         is_alone, grammar = forest.sizes[forest.parses] == 1, self.direction.target.grammar

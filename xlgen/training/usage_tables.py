@@ -34,7 +34,7 @@ def usage_arrays(
     for name, (edges, counts, least) in tables.items():
         totals = edges.link_totals
         shares = (totals + 1) / np.bincount(classes, totals + 1)[classes]
-        profiled = len(PLACEHOLDERS) + np.count_nonzero((counts >= least) & is_word)
+        profiled = len(PLACEHOLDERS) + int(np.count_nonzero((counts >= least) & is_word))
         arrays[f"{name}.links"] = np.array([classes, shares, totals], np.float32)
         arrays[f"{name}.rarities"] = _rarities(edges, counts, inventory, classes, profiled)
         arrays[f"{name}.pair_keys"], arrays[f"{name}.pair_facts"] = _pairs(edges, counts, classes, most_pairs)
@@ -44,7 +44,7 @@ def usage_arrays(
 def _link_classes(*registers: Edges) -> np.ndarray:
     shares = np.max([edges.link_totals / (edges.counts.sum() + 1) for edges in registers], axis=0)
     ranks = np.argsort(np.argsort(-shares, kind="stable"))
-    return np.minimum(ranks, min(np.count_nonzero(shares >= _LEAST_CLASS_SHARE), LINK_CLASSES - 1))
+    return np.minimum(ranks, min(int(np.count_nonzero(shares >= _LEAST_CLASS_SHARE)), LINK_CLASSES - 1))
 
 
 def _rarities(edges: Edges, counts: np.ndarray, inventory: Inventory, classes: np.ndarray, profiled: int) -> np.ndarray:

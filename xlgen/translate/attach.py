@@ -9,6 +9,8 @@ from xlgen.model.features import LINK_ROW
 from xlgen.translate.attachment_features import Pairs, Scene, describe_attachments, set_sibling_features
 from xlgen.translate.candidates import IMPOSSIBLE
 
+# The features that say that translators have joined these very words with this link.
+ALIGNED_ROWS = np.array([LINK_ROW["linked_pair_alignment_count"], LINK_ROW["linked_list_pair_alignment_count"]])
 _FIRST_SLOT = np.where(np.arange(MOST_CANDIDATES), -np.inf, 0)
 
 
@@ -30,7 +32,7 @@ class Attachments:
         rows, self.links = proposals.rows, proposals.links
         self.features = describe_attachments(scene, pairs, proposals)
         if proposals.needs_alignment.any():
-            is_aligned = self.features[_ALIGNED_ROWS].any(axis=0)
+            is_aligned = self.features[ALIGNED_ROWS].any(axis=0)
             kept = (is_aligned | ~proposals.needs_alignment).nonzero()[0]
             rows, self.links, self.features = rows[kept], self.links[kept], self.features.take(kept, axis=1)
         self.nodes, self.slots, self.entries = pairs.nodes[rows], pairs.slots[rows], pairs.entries[rows]
@@ -72,6 +74,3 @@ def _likely_pairs(scene: Scene, gaps: np.ndarray, margin: float) -> Pairs:
     rows, slots = is_likely.nonzero()
     cells = nodes[rows] * gaps.shape[1] + slots
     return Pairs(nodes[rows], slots, cells, entries.take(cells), head_slots[rows], heads[rows])
-
-
-_ALIGNED_ROWS = [LINK_ROW["linked_pair_alignment_count"], LINK_ROW["linked_list_pair_alignment_count"]]

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlgen.formats.squeeze import COUNT_LIST
-from xlgen.model.features import COLUMN, EVIDENCE, LINK_FEATURES, LINK_ROW, WORD_FEATURES
+from xlgen.model.features import COLUMN, EVIDENCE, LINK_FEATURES, WORD_FEATURES
 from xlgen.model.phrases import Direction
 from xlgen.model.scorers import Scorers
 from xlgen.terms.candidates import Origin
+from xlgen.translate.attach import ALIGNED_ROWS
 from xlgen.translate.ranking import Ranking, Text
 from xlgen.translate.search import Search
 
 _ATTESTING = [COLUMN["attested_weight"], COLUMN["dictionary_weight"]]
-_ALIGNED = [LINK_ROW["linked_pair_alignment_count"], LINK_ROW["linked_list_pair_alignment_count"]]
 _BY_ORIGIN = {
     "glossary": "from your glossary",
     "memory": "from your translation memory",
@@ -42,7 +42,7 @@ def find_origins(search: Search, ranking: Ranking) -> list[Origin]:
     sizes, chosen = search.forest.sizes[hypotheses.parses[rows]], hypotheses.chosen[rows]
     nodes, slots = attachments.nodes[chosen[:, 0]], attachments.slots[chosen[:, 0]]
     is_listed = grid.facts[nodes, slots][:, _ATTESTING].any(axis=1)
-    is_aligned = attachments.features[np.ix_(_ALIGNED, chosen[:, min(1, chosen.shape[1] - 1)])].any(axis=0)
+    is_aligned = attachments.features[np.ix_(ALIGNED_ROWS, chosen[:, min(1, chosen.shape[1] - 1)])].any(axis=0)
     is_attested = np.where(sizes == 1, is_listed, is_aligned & (sizes == 2))
     origins: list[Origin] = ["attested" if attested else "composed" for attested in is_attested.tolist()]
     for at in ((sizes == 1) & (slots >= grid.listed[nodes])).nonzero()[0].tolist():
@@ -71,7 +71,7 @@ class Explainer:
         """`wine → vino: in 9 term lists (food). red → rosso: … Ahead of “vino nero”: term lists favour it.`"""
         chosen = self._chosen(text.row if text.whole_row < 0 else text.whole_row).tolist()
         sentences = [self._support(attachment) for attachment in chosen]
-        if len(chosen) > 1 and self._search.attachments.features[np.ix_(_ALIGNED, chosen[1:])].any(axis=0).all():
+        if len(chosen) > 1 and self._search.attachments.features[np.ix_(ALIGNED_ROWS, chosen[1:])].any(axis=0).all():
             sentences.append("Translators have joined these words in this way")
         if runner_up:
             ours, theirs = self.evidence(text), self.evidence(runner_up)

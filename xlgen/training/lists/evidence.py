@@ -81,7 +81,7 @@ def weigh_lists(
         is_known = np.minimum(entries[heads], entries[modifiers]) >= 0
         columns = np.array([entries[heads], entries[modifiers], corpus.attachments.links[modifiers]])
         by_field = (columns[:, is_known & (token_fields[heads] == field)] for field in range(FIELD_COUNT))
-        evidence.field_edges.append([Edges.of(*found, np.ones(found.shape[1]), size) for found in by_field])
+        evidence.field_edges.append([Edges.of(h, m, links, np.ones(len(links)), size) for h, m, links in by_field])
         evidence.offensive.append(_entries_of(lists.rows.offensive[side], finders[side], inventory))
     return evidence
 
