@@ -20,7 +20,7 @@ from xlgen.translate.search import Beam
 from xlgen.translate.tokens import Token
 from xlgen.translate.words import Refusal
 
-_CHOICES_TO_JOIN = 8  # translations of each conjunct, among which those are sought that word the shared part alike
+_CHOICES_TO_JOIN = 6  # translations of each conjunct, among which those are sought that word the shared part alike
 _TRUST_IN_COPY = 0.98
 _NO_TRANSLATION = Refusal("unknown-word", "no translation is known for one of these words in this role")
 
@@ -101,7 +101,7 @@ class BestMethod:
         tasks = [self._tasks(frame, span) for frame, span in zip(frames, spans, strict=True)]
         pending = list(chain.from_iterable(tasks))
         while pending:
-            self._try_first_plans(pending, max(top, _CHOICES_TO_JOIN), explain)
+            self._try_first_plans(pending, top, explain)
             pending = [task for task in pending if not task.drafts and task.plans]
         found: list[list[Draft] | Refusal] = []
         for span, tokens, frame, parts in zip(spans, rows, frames, tasks, strict=True):
@@ -127,13 +127,13 @@ class BestMethod:
                 inside = self._entries([token.text for token in phrase])
                 phrases.append(phrase)
                 outside.append([entry for entry in task.outside if entry not in inside])
-        answered = iter(self._translate_phrases(phrases, outside, top, explain))
+        answered = iter(self._translate_phrases(phrases, outside, max(top, _CHOICES_TO_JOIN), explain))
         for task, plan in zip(tasks, plans, strict=True):
             answers = [next(answered) for _ in plan.conjuncts]
             task.refusal = next((each for each in answers if isinstance(each, Refusal)), None)
             choices = [[draft_of(*answer) for answer in each] for each in answers if not isinstance(each, Refusal)]
             if not task.refusal:
-                task.drafts = self._joiner.join(plan, choices) if plan.joiners else choices[0]
+                task.drafts = self._joiner.join(plan, choices, top) if plan.joiners else choices[0]
 
     def _translate_phrases(
         self, phrases: Sequence[Sequence[Token]], outside: Sequence[Sequence[int]], top: int, explain: bool
@@ -141,6 +141,8 @@ class BestMethod:
         found = self._ask_engine(phrases, outside, top, explain)
         # A word may have a role that none of its translations has: the noun `consumables`, the adjective `consumabile`.
         failed = [at for at, answers in enumerate(found) if answers is _NO_TRANSLATION]
+        if not failed:
+            return found
         recast = [list(map(self._recast, phrases[at])) for at in failed]
         for at, answers in zip(
             failed, self._ask_engine(recast, [outside[at] for at in failed], top, explain), strict=True

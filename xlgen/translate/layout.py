@@ -6,7 +6,6 @@ from typing import NamedTuple
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.grammar import DEFINITE, INDEFINITE
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_BARE, PREPOSITION, ROOT
-from xlgen.languages.tags import NOUN
 from xlgen.model.phrases import Language
 from xlgen.translate.shapes import BOUND, FOLLOWING, LEADING, STATED, TRAILING, Node, Shape
 from xlgen.translate.words import LABEL, MEASURE, Word
@@ -66,6 +65,7 @@ class Layout:
         self._kinds, self._nodes = [word.kind for word in words], shape.nodes
         self._links = [link if link >= 0 else ~link for link in signed_links]
         self._is_inside = [link < 0 for link in signed_links]
+        self._stances = list(map(self._stance, range(len(self._nodes))))
         self.slots = self._phrase(0, False)
 
     def _phrase(self, index: int, is_in_name: bool) -> list[Slot]:
@@ -73,45 +73,31 @@ class Layout:
         agreement = self._agreement(index if self._links[index] >= ROOT else node.parent)
         is_institution = bool(self._kinds) and self._kinds[node.word].is_institution
         is_in_name = (is_in_name or is_institution) and self._conventions.has_title_case
-        before, after = self._sides(index)
-
-        def phrases(children: Sequence[int], *stances: str) -> list[Slot]:
-            chosen = [child for child in children if self._stance(child) in stances]
-            return [slot for child in chosen for slot in self._phrase(child, is_in_name)]
-
         is_prenominal = self._links[index] == ADJECTIVE_BEFORE and node.stance in ("", LEADING)
         content = Content(
             agreement, index, node, is_prenominal, is_institution or is_in_name, self._is_possessor(index)
         )
+        before, after = self._sides(index)
+        placed: dict[str, list[Slot]] = {"before": [], "after": [], LEADING: [], FOLLOWING: [], TRAILING: []}
+        compounds_from = None  # where the nouns start among the slots before it
+        for side, children in (("before", before), ("after", after)):
+            for child in children:
+                if side == "before" and compounds_from is None and IS_BARE[self._links[child]]:
+                    compounds_from = len(placed[side])
+                placed[self._stances[child] or side] += self._phrase(child, is_in_name)
+
         labels, codes, measures = self._satellites(node, agreement)
-        compounds = [child for child in before if self._nodes[child].pos == NOUN and IS_BARE[self._links[child]]]
-        if self._grammar.compounds_precede and node.pos == NOUN:
-            outer = phrases([child for child in before if child not in compounds], "")
-            core = [
-                *outer,
-                *measures,
-                *codes,
-                *phrases(compounds, ""),
-                content,
-                *labels,
-                *phrases(after, "", FOLLOWING),
-            ]
-            if compounds and before.index(compounds[0]) < len(before) - len(compounds):  # the engine's order differs
-                core = [*measures, *codes, *phrases(before, ""), content, *labels, *phrases(after, "", FOLLOWING)]
-        else:
-            core = [
-                *phrases(before, ""),
-                content,
-                *labels,
-                *codes,
-                *phrases(after, ""),
-                *phrases(after, FOLLOWING),
-                *measures,
-            ]
+        if self._grammar.compounds_precede:  # new 500 ml USB glass bottle
+            at = len(placed["before"]) if compounds_from is None else compounds_from
+            placed["before"][at:at] = measures + codes
+            measures, codes = [], []
         numerals = [Fixed(agreement, at, is_prenominal=True) for at in node.numerals]
-        trailing = phrases(sorted(after, key=lambda child: self._nodes[child].word), TRAILING)
-        has_possessor = any(map(self._is_possessor, before))
-        return [*self._opening(index, agreement, has_possessor), *phrases(before, LEADING), *numerals, *core, *trailing]
+        return [
+            *self._opening(index, agreement, any(map(self._is_possessor, before))),
+            *(*placed[LEADING], *numerals, *placed["before"]),
+            *(content, *labels, *codes),
+            *(*placed["after"], *placed[FOLLOWING], *measures, *placed[TRAILING]),
+        ]
 
     def _sides(self, index: int) -> tuple[list[int], list[int]]:
         """The modifiers before the node and after it, each from left to right."""
@@ -120,11 +106,11 @@ class Layout:
         for child, node in enumerate(self._nodes):
             if node.parent == index:
                 side = before if self._precedes(child) else after
-                side.insert(len(side) - self._is_inside[child], child)
+                side.insert(len(side) - (self._is_inside[child] and not self._stances[child]), child)
         return before[::-1], after
 
     def _precedes(self, index: int) -> bool:
-        if stance := self._stance(index):
+        if stance := self._stances[index]:
             return stance == LEADING
         return not self._wording(index) and bool(self._language.precedes_head[self._links[index]])
 

@@ -114,20 +114,15 @@ def _combine(plain: Segmentation, steps: dict[int, list[_Step]]) -> list[Segment
     From right to left, each position keeps its best paths to the end, so the work is linear in the number of terms.
     """
     size = len(plain.words)
-    paths: dict[int, list[Segmentation]] = {size: [Segmentation((), ())]}
+    paths: dict[int, list[Segmentation]] = {size: []}  # from each position on, all but the plain one
     for start in reversed(range(size)):
-        found = []
-        for end, words, odds in (_Step(start + 1, plain.words[start : start + 1]), *steps.get(start, ())):
-            tokens = [token for source in plain.sources[start:end] for token in source]
-            for rest in paths[end]:
-                found.append(
-                    Segmentation((*words, *rest.words), (*[tokens] * len(words), *rest.sources), odds * rest.odds)
-                )
-        paths[start] = sorted(found, key=lambda path: (-path.odds, len(path.words)))[:_MOST_SEGMENTATIONS]
-    is_plain = (
-        len(path.words) == size and all(a is b for a, b in zip(path.words, plain.words, strict=True))
-        for path in paths[0]
-    )
-    return [path for path, plain_path in zip(paths[0], is_plain, strict=True) if not plain_path][
-        : _MOST_SEGMENTATIONS - 1
-    ]
+        word, source = plain.words[start], plain.sources[start]
+        found = [Segmentation((word, *rest.words), (source, *rest.sources), rest.odds) for rest in paths[start + 1]]
+        for end, words, odds in steps.get(start, ()):
+            sources = [[token for each in plain.sources[start:end] for token in each]] * len(words)
+            for rest in (Segmentation(plain.words[end:], plain.sources[end:]), *paths[end]):
+                found.append(Segmentation((*words, *rest.words), (*sources, *rest.sources), odds * rest.odds))
+        if len(found) > 1:
+            found.sort(key=lambda path: (-path.odds, len(path.words)))
+        paths[start] = found[: _MOST_SEGMENTATIONS - 1]
+    return paths[0]

@@ -7,6 +7,7 @@ they share, both are given in full, which is never wrong in meaning.
 from collections.abc import Sequence
 from itertools import product
 from math import log, prod
+from typing import NamedTuple
 
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.elision import Elision
@@ -14,118 +15,130 @@ from xlgen.model.phrases import Language
 from xlgen.translate.frames.coordination import Plan
 from xlgen.translate.frames.drafts import Draft, Piece, append_marks
 
-_UNSHARED = 0.01  # what is left of the probability of a wording that says a shared word twice
-_UNLIKE = 0.15  # and of one whose conjuncts differ in how they word it
-_REPEATED = 0.01  # and of one that gives two conjuncts the same translation
-_MOST_COMBINATIONS = 64
+# What is left of the probability of a wording that says a shared word twice, or translates two conjuncts alike; and
+# of one whose conjuncts differ in how they word what they share.
+_CLUMSY, _UNLIKE = 0.01, 0.15
+_MOST_COMBINATIONS = 36
+_LEAST_ODDS = 0.1  # against the best, of a combination that counts towards the total
+Rows = Sequence[Sequence[Piece]]
+
+
+class _Edge(NamedTuple):
+    """How many pieces at one end of each conjunct need be said but once, and whether they are the same in all."""
+
+    sizes: list[int]
+    is_alike: bool = True
 
 
 class Joiner:
     def __init__(self, target: Language) -> None:
-        self._markers, self._head_is_last = target.grammar.markers, target.grammar.compounds_precede
+        self._markers = {
+            spelling + end: marker for spelling, marker in target.grammar.markers.items() for end in ("", "'")
+        }
+        self._head_is_last = target.grammar.compounds_precede
         self._elision = Elision(target.grammar, conventions_of(target.code))
 
-    def join(self, plan: Plan, choices: Sequence[Sequence[Draft]]) -> list[Draft]:
-        """`choices` has the translations of each of the plan's phrases, best first. So has the result."""
+    def join(self, plan: Plan, choices: Sequence[Sequence[Draft]], top: int) -> list[Draft]:
+        """`choices` has the translations of each of the plan's phrases, best first. So has the result.
+
+        Runners-up do not count towards the total, so that the best is the same whatever `top` is.
+        """
         width = max(int(_MOST_COMBINATIONS ** (1 / len(choices)) + 1e-9), 1)
+        combinations = [
+            (prod([draft.probability for draft in drafts]), drafts)
+            for drafts in product(*(each[:width] for each in choices))
+        ]
         found: dict[str, Draft] = {}
-        for drafts in product(*(each[:width] for each in choices)):
-            joined = self._join(plan, drafts)
-            if earlier := found.get(joined.text):
-                joined.probability += earlier.probability
-                joined.members = earlier.members
-            found[joined.text] = joined
-        total = sum(draft.probability for draft in found.values())
+        best = total = 0.0
+        for probability, drafts in sorted(combinations, key=lambda combination: -combination[0]):
+            counts = probability >= _LEAST_ODDS * best
+            if not counts and len(found) >= top:
+                break
+            joined = self._join(plan, drafts, probability)
+            earlier = found.setdefault(joined.text, joined)
+            if counts:
+                earlier.probability += joined.probability * (earlier is not joined)
+                best, total = max(best, joined.probability), total + joined.probability
         for draft in found.values():
-            draft.probability /= total
+            draft.probability = min(draft.probability / total, 1.0)
             draft.features["joined_share"] = log(draft.probability)
         return sorted(found.values(), key=lambda draft: -draft.probability)
 
-    def _join(self, plan: Plan, drafts: Sequence[Draft]) -> Draft:
+    def _join(self, plan: Plan, drafts: Sequence[Draft], probability: float) -> Draft:
         shared = {token.start for token in (*plan.prefix, *plan.suffix)}
-        rows = [draft.pieces for draft in drafts]
-        cells = {draft.members[0].rendered.cell for draft in drafts}
-        heads = {draft.members[0].rendered.noun for draft in drafts}
-        starts, is_start_alike = self._shared_edge(rows, shared, heads, cells, is_start=True)
-        rests = [row[start:][::-1] for row, start in zip(rows, starts, strict=True)]
-        ends, is_end_alike = self._shared_edge(rests, shared, heads, cells, is_start=False)
-        cores = [row[start : len(row) - end] for row, start, end in zip(rows, starts, ends, strict=True)]
-        pieces = [*rows[0][: starts[0]], *cores[0]]
+        rows, members = [draft.pieces for draft in drafts], [draft.members[0] for draft in drafts]
+        # A head can be shared only if the conjuncts' own words agree with it alike.
+        unshareable = {m.rendered.noun for m in members} if len({m.rendered.cell for m in members}) > 1 else set()
+        start = self._shared_edge(rows, shared, unshareable, is_start=True)
+        rests = [row[size:][::-1] for row, size in zip(rows, start.sizes, strict=True)]
+        end = self._shared_edge(rests, shared, unshareable, is_start=False)
+        cores = [rest[size:][::-1] for rest, size in zip(rests, end.sizes, strict=True)]
+
+        pieces = [*rows[0][: start.sizes[0]], *cores[0]]
         for joiner, sources, core in zip(plan.joiners, plan.joiner_sources, cores[1:], strict=True):
-            append_marks(
-                pieces, joiner.replace(joiner.strip(), self._elision.before(joiner.strip(), core[0].text)), sources
-            )
+            conjunction = joiner.strip()
+            append_marks(pieces, joiner.replace(conjunction, self._elision.before(conjunction, core[0].text)), sources)
             pieces += core
-        pieces += rows[-1][len(rows[-1]) - ends[-1] :]
-        is_unshared = (
-            sum(any(_is_shared(piece, shared) and not self._is_function(piece) for piece in core) for core in cores) > 1
-        )
-        is_repeated = len({tuple(piece.text for piece in core) for core in cores}) < len(
-            {tuple(token.text for token in each) for each in plan.conjuncts}
-        )
-        probability = prod(draft.probability for draft in drafts) * _UNSHARED**is_unshared * _REPEATED**is_repeated
+        pieces += rests[-1][: end.sizes[-1]][::-1]
+
+        is_clumsy = self._is_clumsy(plan, cores, shared)
+        is_parallel = not shared or len({row[min(start.sizes)].text in self._markers for row in rows}) == 1
+        probability *= _CLUMSY**is_clumsy * _UNLIKE ** (not (start.is_alike and end.is_alike and is_parallel))
         features = {
             "conjuncts": len(drafts) - 1,
             "plan": log(plan.probability),
             "shares": bool(shared),
-            "is_clumsy": is_unshared or is_repeated,
+            "is_clumsy": is_clumsy,
         }
-        # Conjuncts that start alike, both with a preposition or both without, read better.
-        is_parallel = not shared or len({self._is_function(row[min(starts)]) for row in rows}) == 1
-        members = [member for draft in drafts for member in draft.members]
-        return Draft(
-            pieces, members, probability * _UNLIKE ** (not (is_start_alike and is_end_alike and is_parallel)), features
-        )
+        return Draft(pieces, members, probability, features)
 
-    def _shared_edge(
-        self,
-        rows: Sequence[Sequence[Piece]],
-        shared: set[int],
-        heads: set[str | None],
-        cells: set[int | None],
-        is_start: bool,
-    ) -> tuple[list[int], bool]:
-        """How many pieces at the start of each row need be said but once, and whether they are the same in all."""
+    def _is_clumsy(self, plan: Plan, cores: Rows, shared: set[int]) -> bool:
+        repeats = (
+            sum(any(_is_shared(p, shared) and p.text not in self._markers for p in core) for core in cores)
+            if shared
+            else 0
+        )
+        texts = {tuple([piece.text for piece in core]) for core in cores}
+        return repeats > 1 or len(texts) < len({tuple([token.text for token in each]) for each in plan.conjuncts})
+
+    def _shared_edge(self, rows: Rows, shared: set[int], unshareable: set[str | None], is_start: bool) -> _Edge:
+        nothing = _Edge([0] * len(rows))
         if not shared:
-            return [0] * len(rows), True
+            return nothing
         sizes = [self._edge_size(row, shared, is_start) for row in rows]
-        edges = [row[:size] for row, size in zip(rows, sizes, strict=True)]
-        alike = 0
-        while all(alike < len(row) - 1 for row in rows) and len({row[alike].text for row in rows}) == 1:
-            piece = rows[0][alike]
-            marker = self._markers.get(piece.text.rstrip("'")) if self._is_function(piece) else None
-            is_common = all(
-                self._is_function(row[alike]) or any(t.start in shared for t in row[alike].sources) for row in rows
-            )
-            if not is_common or (
-                is_start and marker and marker.article and alike >= min(sizes) and not self._head_is_last
-            ):
-                break  # each conjunct keeps its article: del collo e del tronco
-            alike += 1
+        alike = self._same_words(rows, shared, min(sizes) if is_start and not self._head_is_last else None)
         if alike >= max(sizes):
-            has_content = any(_is_shared(piece, shared) or not self._is_function(piece) for piece in rows[0][:alike])
-            return [alike * (has_content or is_start)] * len(rows), True
+            has_content = any(piece.text not in self._markers for piece in rows[0][:alike])
+            return _Edge([alike] * len(rows)) if has_content or is_start else nothing
         # A shared modifier may differ in agreement or wording, and one of its translations does for all.
+        edges = [row[:size] for row, size in zip(rows, sizes, strict=True)]
         sources = {frozenset(token.start for piece in edge for token in piece.sources) for edge in edges}
-        has_head = any(piece.text in heads for edge in edges for piece in edge)
-        if len(sources) == 1 and all(sizes) and not (has_head and len(cells) > 1):
-            stems = {tuple(piece.text[:-1].rstrip("h") for piece in edge) for edge in edges}
-            return sizes, len(stems) == 1
-        return [0] * len(rows), True
+        if len(sources) > 1 or not all(sizes) or any(piece.text in unshareable for edge in edges for piece in edge):
+            return nothing
+        stems = {tuple(piece.text[:-1].rstrip("h") for piece in edge) for edge in edges}
+        return _Edge(sizes, len(stems) == 1)
+
+    def _same_words(self, rows: Rows, shared: set[int], last_article: int | None) -> int:
+        """How many pieces open all rows alike. Past `last_article`, each keeps its own: del collo e del tronco."""
+        for at, pieces in enumerate(zip(*(row[:-1] for row in rows), strict=False)):
+            marker = self._markers.get(pieces[0].text)
+            is_common = marker or all(any(token.start in shared for token in piece.sources) for piece in pieces)
+            is_own_article = marker and marker.article and last_article is not None and at >= last_article
+            if not is_common or is_own_article or any(piece.text != pieces[0].text for piece in pieces):
+                return at
+        return min(map(len, rows)) - 1
 
     def _edge_size(self, row: Sequence[Piece], shared: set[int], is_start: bool) -> int:
         """The run of shared words, with the prepositions and articles that stand before each."""
         size = 0
         for at, piece in enumerate(row[:-1]):
-            if not self._is_function(piece) and not _is_shared(piece, shared):
+            is_marker = piece.text in self._markers
+            if not is_marker and not _is_shared(piece, shared):
                 break
-            if not self._is_function(piece) or (size and not is_start):
+            if not is_marker or (size and not is_start):
                 size = at + 1
         return size
 
-    def _is_function(self, piece: Piece) -> bool:
-        return piece.text.rstrip("'") in self._markers
-
 
 def _is_shared(piece: Piece, shared: set[int]) -> bool:
-    return bool(piece.sources) and all(token.start in shared for token in piece.sources)
+    return bool(piece.sources) and shared.issuperset([token.start for token in piece.sources])

@@ -1,7 +1,8 @@
 """People, brands, eponyms and Latin names, which stay; places and institutions, which keep their capitals."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 from xlgen.languages.tags import NOUN
 from xlgen.terms.candidates import Reading
@@ -13,6 +14,7 @@ from xlgen.translate.words import LABEL, Word
 # That a copy is right: of a person or a brand that is listed; of a name known by its place; of one known by its case.
 _KNOWN, _LIKELY, _POSSIBLE = 0.9, 0.7, 0.45
 _LONGEST_TERM = 6
+_NAME_LISTS = ("given_names", "word_given_names", "word_surnames", "word_eponyms", "brands", "word_brands")
 _COMMONEST_GENUS, _COMMONEST_SPECIES = 3.6, 3.0  # Zipf
 
 
@@ -21,6 +23,8 @@ class Names(SpanFinder):
         return spelling[0].isupper() or spelling in self.source.titles or spelling in self.source.words("streets")
 
     def find(self, row: Row, at: int) -> Found | None:
+        if self._is_ordinary(row.spelling(at)) and not self._has_telling_context(row, at):
+            return None
         if found := self._titled(row, at) or self._street(row, at) or self._elided_surname(row, at):
             return found
         if not row.is_capitalised(at):
@@ -30,6 +34,29 @@ class Names(SpanFinder):
             if found := rule(row, at):
                 return found
         return None
+
+    def _find_is_ordinary(self, spelling: str) -> bool:
+        """Whether it is a common word that no list of names has. Most words of a row in Title Case are."""
+        text = spelling.lower()
+        word = self.reader.listed(text)
+        lists = [self.names.words(name) for name in _NAME_LISTS]
+        lists += [self.source.words(name) for name in ("institutions", "common_institutions", "streets")]
+        is_listed = text in self.source.titles or any(text in words for words in lists)
+        is_rare = self._zipf(text) <= _COMMONEST_GENUS
+        return bool(word and len(text) > 1 and not (is_listed or is_rare or self._proper_readings(word)))
+
+    def _has_telling_context(self, row: Row, at: int) -> bool:
+        word, following = self.reader.single(row.spelling(at)), row.lower(at + 1)
+        starts_term = word and word.terms and any(term.startswith(f"{word.key} {following}") for term in word.terms)
+        is_governed = not self._governors.isdisjoint((row.lower(at - 1), row.lower(at - 2)))
+        is_followed = following in (self.grammar.possessive, "®", "™") or following in self.source.words("streets")
+        return (
+            bool(starts_term and following)
+            or is_governed
+            or is_followed
+            or row.is_marked_by_case(at)
+            or row.is_elided(at)
+        )
 
     def _titled(self, row: Row, at: int) -> Found | None:
         """`Mr Brown`, `dott.ssa Rossi`; but not `King Prawns`."""
@@ -204,6 +231,14 @@ class Names(SpanFinder):
     def _zipf(self, text: str) -> float:
         attested = self.direction.source.lexicon.word_list.get(text)
         return attested.zipf if attested else 0.0
+
+    @cached_property
+    def _is_ordinary(self) -> Callable[[str], bool]:
+        return lru_cache(1 << 15)(self._find_is_ordinary)
+
+    @cached_property
+    def _governors(self) -> frozenset[str]:
+        return self.source.words("place_nouns") | self.source.words("eponym_nouns")
 
     @cached_property
     def _capitals(self) -> Capitals:
