@@ -50,11 +50,14 @@ class Joiner:
         ]
         found: dict[str, Draft] = {}
         best = total = 0.0
+        shares_value = any(token.word and token.word.forms for token in (*plan.prefix, *plan.suffix))
         for probability, drafts in sorted(combinations, key=lambda combination: -combination[0]):
             counts = probability >= _LEAST_ODDS * best
             if not counts and len(found) >= top:
                 break
             joined = self._join(plan, drafts, probability)
+            if joined.features["is_clumsy"] and shares_value:
+                continue  # a number or a placeholder is never said twice
             earlier = found.setdefault(joined.text, joined)
             if counts:
                 earlier.probability += joined.probability * (earlier is not joined)
