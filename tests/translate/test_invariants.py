@@ -1,7 +1,7 @@
 """What must hold for every row, tried on generated ones."""
 
-import os
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +11,7 @@ import xlgen
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.placeholders import keeps_placeholders
 
-many = settings(max_examples=int(os.environ.get("XLGEN_EXAMPLES", 40)))
+many = settings(max_examples=40)
 
 # Each noun with the start that all its likely translations share.
 NOUNS = {
@@ -23,16 +23,107 @@ NOUNS = {
 ADJECTIVES = {"en": ["red", "new", "cheap", "Italian"], "it": ["speciale", "verde", "naturale"]}
 MEANINGS = {
     "en": {"without": "senza", "against": "contro", "after": "dopo", "under": "sotto", "before": "prima d"},
-    "it": {"senza": "without|-free|less", "contro": "against", "dopo": "after", "sotto": "under"},
+    "it": {"senza": "without|-free|less|un", "contro": "against", "dopo": "after", "sotto": "under"},
 }
 CONJUNCTIONS = {"en": {"and": " ed? ", "or": " o ", "&": " ed? ", "/": "/"}, "it": {"e": " and ", "o": " or "}}
 LITERALS = ["USB-C", "AB-1234", "M8", "3D", "iPhone", "B12", "500 ml", "25 °C", "16 GB", "12V", "10%", "%s", "%d",
             "{name}", "%1$s", "{{count}}", "(kg)", "🍷", "®", "C++", "2x4"]  # fmt: skip
-ODDS_AND_ENDS = (
-    "the a of and or , / & ( ) [ ] - : . ' \" ’ 's % %d %s {0} <b> </b> 1 2 10 1,5 3.5 1st ½ ° € $ kg ml x A E I e o "
-    "no all my this more less free ago May Monday million hundred one twenty half point Mr John Smith Apple Union USB EU "
-    "near due to without non- un di da del l' il tutti mio fa sei mille maggio signor via XX 🍷 ® \u200b \u0301 _ é ß 中"
-).split(" ")
+ODDS_AND_ENDS = [
+    "the",
+    "a",
+    "of",
+    "and",
+    "or",
+    ",",
+    "/",
+    "&",
+    "(",
+    ")",
+    "[",
+    "]",
+    "-",
+    ":",
+    ".",
+    "'",
+    '"',
+    "’",
+    "'s",
+    "%",
+    "%d",
+    "%s",
+    "{0}",
+    "<b>",
+    "</b>",
+    "1",
+    "2",
+    "10",
+    "1,5",
+    "3.5",
+    "1st",
+    "½",
+    "°",
+    "€",
+    "$",
+    "kg",
+    "ml",
+    "x",
+    "A",
+    "E",
+    "I",
+    "e",
+    "o",
+    "no",
+    "all",
+    "my",
+    "this",
+    "more",
+    "less",
+    "free",
+    "ago",
+    "May",
+    "Monday",
+    "million",
+    "hundred",
+    "one",
+    "twenty",
+    "half",
+    "point",
+    "Mr",
+    "John",
+    "Smith",
+    "Apple",
+    "Union",
+    "USB",
+    "EU",
+    "near",
+    "due",
+    "to",
+    "without",
+    "non-",
+    "un",
+    "di",
+    "da",
+    "del",
+    "l'",
+    "il",
+    "tutti",
+    "mio",
+    "fa",
+    "sei",
+    "mille",
+    "maggio",
+    "signor",
+    "via",
+    "XX",
+    "🍷",
+    "®",
+    "\u200b",
+    "́",
+    "_",
+    "é",
+    "ß",
+    "中",
+]
 
 languages = st.sampled_from(["en", "it"])
 
@@ -129,18 +220,15 @@ def test_any_row_gets_a_well_formed_result_with_its_digits_and_placeholders(tran
         assert set(re.findall("[0-9]", row)) <= set(found.text)
 
 
-@settings(many, max_examples=many.max_examples // 2)
+@settings(many, max_examples=4)
 @given(st.data(), languages)
 def test_no_glossary_makes_a_call_raise(data, language):
-    row = data.draw(rows(language))
-    sides = st.sampled_from(row.split() or ["a"]) | st.just(row) | rows(language)
-    glossary = data.draw(
-        st.lists(st.tuples(sides, sides).filter(lambda pair: all(map(str.strip, pair))), min_size=1, max_size=3)
-    )
-    result = xlgen.load(source=language, glossary=glossary).translate(
-        f"{row} {data.draw(noun_phrases(language))}", top=2
-    )
-    assert (result.status == "ok") == bool(result.translations)
+    sides = (st.sampled_from([*NOUNS[language], *ADJECTIVES[language], *LITERALS]) | rows(language)).filter(str.strip)
+    glossary = data.draw(st.lists(st.tuples(sides, sides), min_size=12, max_size=12))
+    patterns = ["{}", "{} {}", "{1} {0}", "{} e {} and {0}", "2 {} ({})"]
+    batch = [pattern.format(source, other) for (source, _), (other, _) in pairwise(glossary) for pattern in patterns]
+    for result in xlgen.load(source=language, glossary=glossary).translate_many(batch, top=2):
+        assert (result.status == "ok") == bool(result.translations)
 
 
 @settings(many, max_examples=many.max_examples // 2)

@@ -35,7 +35,8 @@ class Elision:
     def _find_spoken(self, text: str) -> str:
         """A word that starts with the sound that `text` does."""
         if (number := _LEADING_NUMBER.match(text)) and self._conventions.numbers:
-            return self._conventions.numbers.spell(int(number[0]))
+            numbers, value = self._conventions.numbers, int(number[0])
+            return numbers.ordinal_forms(1)[0] if text.startswith(self._grammar.ordinal("1")) else numbers.spell(value)
         if _SPELLED_OUT.match(text) and (vowels := self._conventions.settings.get("vowel_letters")):
             return _VOWEL if text[0] in vowels else _CONSONANT
         return _CLUSTER if self._cluster.match(text.lower().partition(" ")[0]) else text

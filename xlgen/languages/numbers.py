@@ -20,7 +20,7 @@ class Numbers:
         self._whole_words = {word: value for value, word in enumerate(self._small)}
         self._whole_words |= {word: 20 + 10 * index for index, word in enumerate(self._tens)}
         self._morphemes = self._whole_words | settings["morphemes"]
-        self._starts = tuple(morpheme for morpheme in self._morphemes if len(morpheme) > 2)
+        self._starts = tuple(morpheme for morpheme in self._morphemes if len(morpheme) > 1)
         decimal, group = re.escape(self.decimal), re.escape(self.group)
         self._conventional = re.compile(rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d+)(?:{decimal}\d+)?")
 
@@ -28,7 +28,7 @@ class Numbers:
         """The values that a word is made of, if it is made of nothing else: `trentotto` -> [30, 8]."""
         if word in self._morphemes:
             return [self._morphemes[word]]
-        for end in range(len(word) - 1, 2, -1) if word.startswith(self._starts) else ():
+        for end in range(len(word) - 1, 1, -1) if word.startswith(self._starts) else ():
             if word[:end] in self._morphemes and (rest := self.morphemes(word[end:].removeprefix("-"))):
                 return [self._morphemes[word[:end]], *rest]
         return None

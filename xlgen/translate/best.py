@@ -57,7 +57,7 @@ class BestMethod:
         self.parser, self.engine = Parser(direction, wordings), Engine(direction, beam, field)
         self._coordinator = Coordinator(direction, self.parser.reader)
         self._framer, self._joiner = Framer(direction, self._coordinator), Joiner(direction.target)
-        self._assembler = Assembler()
+        self._assembler = Assembler(direction.target, self.parser.reader.maker)
 
     def translate(self, rows: Sequence[str], top: int, explain: bool) -> list[Result]:
         return self.translate_spans([Span(row) for row in rows], top, explain)

@@ -13,6 +13,7 @@ from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.word_maker import GUESSED_COUNT, WordMaker
 from xlgen.translate.words import Kind, Word
 
+_LETTERED = re.compile(r"((?:[dlnop]|dl|alpha|beta|gamma|[α-ω])-)(\w{4,})")
 _SHORTEST_STEM = 3
 _MOST_CANDIDATES = 3
 _ESTABLISHED = 100  # occurrences
@@ -41,13 +42,19 @@ class DerivedWords:
             "no",
             *(form.partition(" ")[0] for each in lacking for form in self._target.inflect(each)),
         }
-        self._target_prefixes = tuple(target.opposite_prefixes)
+        self._target_prefixes = tuple(self._target.words("negative_prefixes") or target.opposite_prefixes)
         self._target_suffixes = tuple(self._target.words("joined_suffixes", "joining"))
 
     def find(self, text: str) -> Word | None:
         """For a word that the lexicon lacks."""
         variants = (self._listed(variant) for variant in self._variants(text))
-        return next(filter(None, variants), None) or self.negated(text) or self._suffixed(text) or self.plural(text)
+        return (
+            next(filter(None, variants), None)
+            or self.negated(text)
+            or self._suffixed(text)
+            or self._lettered(text)
+            or self.plural(text)
+        )
 
     def negated(self, text: str) -> Word | None:
         """`unsalted` as `not salted`, and `sleeveless` as `without sleeves`."""
@@ -129,6 +136,23 @@ class DerivedWords:
         stem, _, suffix = text.rpartition("-")
         word = self._read(stem) if stem and suffix in self._source.table("suffixes") else None
         return word and self.with_suffix(word, suffix)
+
+    def _lettered(self, text: str) -> Word | None:
+        """`l-cysteine`, `beta-carotene`."""
+        found = _LETTERED.fullmatch(text)
+        word = self._read(found[2]) if found else None
+        if not found or not word or not word.is_noun:
+            return None
+        noun = next(reading for reading in word.readings if reading.pos == NOUN)
+        candidates = [
+            Candidate(
+                Lexeme(NOUN, tuple(form and found[1] + form for form in forms)),
+                "composed",
+                _TRUST_IN_DERIVATION * share,
+            )
+            for forms, share in self.translations(noun)
+        ]
+        return self._maker.word(text, [noun._replace(candidates=candidates, is_closed=True)]) if candidates else None
 
     def _variants(self, text: str) -> Iterator[str]:
         rules: Sequence[Sequence[str]] = self._source.settings.get("variants", ())

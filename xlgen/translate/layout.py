@@ -71,12 +71,10 @@ class Layout:
     def _phrase(self, index: int, is_in_name: bool) -> list[Slot]:
         node = self._nodes[index]
         agreement = self._agreement(index if self._links[index] >= ROOT else node.parent)
-        is_institution = bool(self._kinds) and self._kinds[node.word].is_institution
-        is_in_name = (is_in_name or is_institution) and self._conventions.has_title_case
+        has_capital = bool(self._kinds) and self._kinds[node.word].has_capital
+        is_in_name = (is_in_name or has_capital) and self._conventions.has_title_case
         is_prenominal = self._links[index] == ADJECTIVE_BEFORE and node.stance in ("", LEADING)
-        content = Content(
-            agreement, index, node, is_prenominal, is_institution or is_in_name, self._is_possessor(index)
-        )
+        content = Content(agreement, index, node, is_prenominal, has_capital or is_in_name, self._is_possessor(index))
         before, after = self._sides(index)
         placed: dict[str, list[Slot]] = {"before": [], "after": [], LEADING: [], FOLLOWING: [], TRAILING: []}
         compounds_from = None  # where the nouns start among the slots before it
@@ -198,6 +196,10 @@ class Layout:
         if self._kinds and self._kinds[node.word].takes_article:
             is_introduced = is_worded or PREPOSITION[link] >= 0 or node.article
             return DEFINITE if is_introduced and self._conventions.articles_before_values else ""
+        head = self._kinds[self._nodes[node.parent].word] if node.binding == BOUND and node.parent >= 0 else None
+        is_share = head and head.is_measure and head.takes_article and link & 1
+        if is_share or (node.numerals and node.preposition in ("under", "over")):  # 25% degli utenti, sotto i 3 anni
+            return DEFINITE if self._conventions.articles_before_values else ""
         if index == 0 or (is_worded and node.binding == BOUND) or (node.article == INDEFINITE and not IS_BARE[link]):
             return node.article
         return DEFINITE if HAS_ARTICLE[link] else ""

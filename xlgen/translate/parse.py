@@ -95,7 +95,9 @@ class Parser:
             raise refusal or Refusal("unsupported", "this is not a noun with its modifiers")
         totals = [sum([probability for probability, _ in shapes]) for _, shapes in found]
         if not _is_heading(tokens):
-            is_noun_phrase = noun_phrase_probability(found[0][0].words, sum(totals), self._language.grammar.genitive)
+            words = found[0][0].words
+            total = totals[0] if _has_subject(words) else sum(totals)  # `the dog runs` is not about a dog run
+            is_noun_phrase = noun_phrase_probability(words, total, self._language.grammar.genitive)
             if is_noun_phrase < _LEAST_NOUN_PHRASE_PROBABILITY:
                 raise Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
             certainty *= is_noun_phrase

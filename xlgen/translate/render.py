@@ -31,6 +31,7 @@ class Renderer:
         conventions = conventions_of(language.code)
         self._relatives = conventions.words("relatives")
         self._hyphenated = {prefix[:-1] for prefix in self._grammar.opposite_prefixes if prefix.endswith("-")}  # non-
+        self._not = conventions.settings.get("negations", "")
         self.elision = Elision(language.grammar, conventions)
         self.forms = lru_cache(1 << 17)(self._lexicon.forms)
 
@@ -70,7 +71,9 @@ class Renderer:
                     noun, head_cell, head_forms = form, cell, lemma_forms
                 elif agrees_with != index and (agrees_with == 0 or adjective is None):
                     adjective = form
-                if adverb in self._hyphenated:
+                if adverb in self._hyphenated and index == 0:
+                    adverb = self._not
+                elif adverb in self._hyphenated:
                     form, adverb = f"{adverb}-{form}", ""
                 pieces.append(f"{form}'{self._grammar.possessive}" if is_possessor else form)
                 sources.append(node.word)

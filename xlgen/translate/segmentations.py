@@ -78,7 +78,8 @@ class Segmenter:
         key = first.key
         for end in range(start + 1, len(words)) if first.terms else ():
             key = f"{key} {words[end].key}"  # a word that no term may take in has none
-            if key in first.terms and (term := self._reader.term(key)):
+            is_owned = words[end].kind.is_possessive and start > 0 and words[start - 1].kind.determiner  # my father's
+            if key in first.terms and not is_owned and (term := self._reader.term(key)):
                 yield _Step(end + 1, (term,))
 
     def _remembered(self, tokens: Sequence[Token]) -> dict[int, list[Match]]:

@@ -118,9 +118,9 @@ class _Trees:
                 node.disagrees = not cells & chunk.marker.cells & (PLURAL_CELLS if is_many else ALL_CELLS)
                 cells = cells & chunk.marker.cells or cells
                 cells = cells & PLURAL_CELLS or PLURAL_CELLS if is_many else cells
-            if kind.is_owner and node.link >= BARE and node.preposition in ("", "of"):
+            if kind.is_owner and node.link >= BARE and node.preposition in ("", "of", "by"):
                 node.preposition, node.binding = "of", BOUND
-            node.keeps_pos |= node.has_children or node.is_graded or kind.is_institution or parent < 0
+            node.keeps_pos |= node.has_children or node.is_graded or kind.has_capital or parent < 0
             allowed[at] = cells
         for at, node in nodes.items():
             if node.pos == NOUN:
@@ -202,6 +202,7 @@ class _Trees:
                 else:
                     host = right[0] if right else head
                 nodes[host].satellites, nodes[host].keeps_pos = [*nodes[host].satellites, at], True
+                nodes[host].number_is_fixed |= role == LABEL
 
 
 def _is_projective(parents: dict[int, int]) -> bool:

@@ -1,4 +1,4 @@
-"""The lexicon's terms of several words, less the translations that would lose a part of their meaning."""
+"""The lexicon's terms and negative words, less the translations that would lose a part of their meaning."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -27,6 +27,10 @@ class WholeTerms:
         self._target_conjunctions = set(target.meanings("conjunctions"))
         self._negations = {source.written("prepositions", "without"), *source.words("negations"), "non", "no"}
         self.find = lru_cache(1 << 15)(self._find)
+
+    def negative(self, word: Word) -> Word | None:
+        """A word such as `nonprofit`, without the translations of its stem alone."""
+        return self._keeping(word, lambda text, share: self._derived.is_negative(text) or share > _SURE)
 
     def _find(self, key: str) -> Word | None:
         term, words = self._listed(key), key.split(" ")

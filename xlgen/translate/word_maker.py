@@ -47,10 +47,12 @@ class WordMaker:
         forms = tuple(text if other // 2 == cell // 2 else "" for other in CELLS)
         return self._closed(text, forms, 1 << cell % 2, certainty, beside or text, traits)
 
-    def name(self, text: str, certainty: float, is_plural: bool = False, **traits: Any) -> Word:
+    def name(
+        self, text: str, certainty: float, is_plural: bool = False, is_feminine: bool = False, **traits: Any
+    ) -> Word:
         """A name, code or loan that is copied. With `is_plural`, the source has added its own ending to `text`."""
         plural = text + self._target.settings.get("plural_of_codes", "") * _may_take_ending(text)
-        forms = ("", "", text, plural) if self._is_feminine(text) else (text, plural, "", "")
+        forms = ("", "", text, plural) if is_feminine or self._is_feminine(text) else (text, plural, "", "")
         traits = {"keeps_preposition": not self._direction.target.grammar.compounds_precede} | traits
         return self._closed(text, forms, self.cells_of_code(is_plural), certainty, text, traits)
 
@@ -79,7 +81,7 @@ class WordMaker:
     def _is_feminine(self, text: str) -> bool:
         if text.lower() in self._target.words("feminine_codes"):
             return True
-        entry = self.target_noun(text)
+        entry = self.target_noun(text) if text.isupper() or text.islower() else None
         return entry is not None and not self._direction.target.lexicon.cells[entry] & (ALL_CELLS - FEMININE_CELLS)
 
 

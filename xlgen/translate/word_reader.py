@@ -33,12 +33,12 @@ class WordReader:
         self._conventions = conventions_of(direction.source.code)
         self._degrees = {word: name for name, word in reversed(self._grammar.degrees.items())}
         self._degrees |= dict.fromkeys(self._conventions.words("negations"), "not")
-        self._drops_articles = self._conventions.articles_before_values  # l'Italia is Italy
         self._near_spellings = NearSpellings(self._lexicon)
         self.read, self.listed = lru_cache(_CACHED_WORDS)(self._read), lru_cache(_CACHED_WORDS)(self._listed)
         self.maker = WordMaker(direction)
         self.derived = DerivedWords(direction, self.maker, self.listed, self.single)
-        self.term = WholeTerms(direction, self.maker, self.derived, self.listed).find
+        self._terms = WholeTerms(direction, self.maker, self.derived, self.listed)
+        self.term = self._terms.find
 
     def single(self, token: str) -> Word | None:
         """The token's word, unless it is refused or is several."""
@@ -66,6 +66,12 @@ class WordReader:
         return (
             reading.entry > UNLISTED_ADJECTIVE and next(filter(None, self._lexicon.forms(reading.entry)))[0].isupper()
         )
+
+    def as_proper(self, word: Word, has_capital: bool = False) -> Word:
+        """With its capitalised readings alone. `l'Italia` is `Italy`, without the article."""
+        readings = [reading for reading in word.readings if self.is_proper(reading)]
+        drops_article = self._conventions.articles_before_values and " " not in word.text
+        return self.maker.changed(word, readings, is_proper=True, takes_article=drops_article, has_capital=has_capital)
 
     def as_noun(self, word: Word) -> Word:
         """An adjective or a rare verb with a reading as a noun, for a phrase that has no other parse."""
@@ -117,6 +123,9 @@ class WordReader:
         is_untranslated = all(self._direction.is_untranslated(reading.entry) for reading in word.readings)
         if derived := self.derived.in_place_of(word, is_untranslated):
             return derived
+        prefix = self._grammar.degrees.get("not", "")
+        if prefix and text.startswith(prefix) and self.listed(text.removeprefix(prefix).removeprefix("-")):
+            return self._terms.negative(word) or self.unknown(token)
         proper = [self.is_proper(reading) for reading in word.readings]
         if is_untranslated and (is_international(text, self._direction) or (all(proper) and word.is_noun)):
             return self.maker.name(token, _SHARED_WORD)
@@ -126,7 +135,7 @@ class WordReader:
             readings = [r._replace(occurrences=count) for r, count in zip(word.readings, counts, strict=True)]
             word = self.maker.changed(word, readings)
         if all(proper) and word.is_noun:
-            word = self.maker.changed(word, is_proper=True, takes_article=self._drops_articles)
+            word = self.as_proper(word)
         word.parts = self._split(token)
         return word
 

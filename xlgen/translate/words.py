@@ -55,7 +55,7 @@ class Kind(NamedTuple):
     takes_article: bool = False  # a value that some languages give one, and others none: del 10%, of 10%
     is_measure: bool = False  # what follows it keeps its preposition: 2 cups of flour
     is_proper: bool = False  # a place, or the like, that the lexicon translates
-    is_institution: bool = False  # it is written with a capital
+    has_capital: bool = False  # in the target too: an institution, a place
     follows_noun: bool = False  # an adjective that is a phrase: senza glutine
 
 

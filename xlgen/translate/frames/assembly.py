@@ -3,18 +3,31 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest
+from os.path import commonprefix
 
+from xlgen.model.phrases import Language
 from xlgen.translate.engine import Ranked
 from xlgen.translate.frames.calibration import confidence_of
 from xlgen.translate.frames.drafts import Draft, align, append_marks, draft_of, wrapped
 from xlgen.translate.frames.punctuation import Frame
 from xlgen.translate.results import Alignment, Result, Translation
 from xlgen.translate.tokens import MARK, Token
+from xlgen.translate.word_maker import WordMaker
 
 _TRUST_IN_MARKS = 0.98
 
 
 class Assembler:
+    def __init__(self, target: Language, maker: WordMaker) -> None:
+        self._lexicon, self._maker = target.lexicon, maker
+
+    def _plural_mark(self, noun: str) -> str:
+        """What `(s)` is after a noun of the target: `utente(i)`, and nothing after `file`."""
+        entry = self._maker.target_noun(noun)
+        forms = self._lexicon.forms(entry) if entry is not None else ()
+        plural = next((forms[cell + 1] for cell in (0, 2) if forms and forms[cell] == noun and forms[cell + 1]), noun)
+        return f"({plural[len(commonprefix([noun, plural])) :]})" if plural != noun else ""
+
     def copied(self, row: str, tokens: Sequence[Token], explain: bool) -> Result | None:
         """The result for a row with nothing to translate: `🍷`, `-`, `***`."""
         if not tokens or any(token.kind != MARK for token in tokens):
@@ -57,7 +70,7 @@ class Assembler:
             for whole, draft in nlargest(top, pairs, key=lambda pair: pair[0].probability * pair[1].probability):
                 pieces = list(whole.pieces)
                 append_marks(pieces, part.before)
-                pieces += wrapped(_agreeing(draft, whole), part.wraps)
+                pieces += wrapped(_agreeing(draft, whole), part.wraps, self._plural_mark)
                 append_marks(pieces, part.after)
                 features = {
                     name: whole.features.get(name, 0) + draft.features.get(name, 0)

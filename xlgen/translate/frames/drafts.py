@@ -1,11 +1,11 @@
 """A translation in the making: words that remember the tokens which they render."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xlgen.translate.engine import Ranked
-from xlgen.translate.frames.punctuation import Wrap
+from xlgen.translate.frames.punctuation import PLURAL_MARKS, Wrap
 from xlgen.translate.render import is_elided
 from xlgen.translate.results import Alignment
 from xlgen.translate.tokens import Token
@@ -52,7 +52,7 @@ def append_marks(pieces: list[Piece], marks: str, sources: Sequence[Token] = ())
         pieces.append(Piece(marks.strip(), sources, " " * marks.endswith(" ")))
 
 
-def wrapped(pieces: Sequence[Piece], wraps: Iterable[Wrap]) -> list[Piece]:
+def wrapped(pieces: Sequence[Piece], wraps: Iterable[Wrap], plural_mark: Callable[[str], str]) -> list[Piece]:
     """With each pair of marks around the words that render its tokens."""
     pieces = list(pieces)
     for opening, closing, tokens in wraps:
@@ -61,6 +61,9 @@ def wrapped(pieces: Sequence[Piece], wraps: Iterable[Wrap]) -> list[Piece]:
             at for at, piece in enumerate(pieces) if any(t.start in span or t.end - 1 in span for t in piece.sources)
         ]
         first, last = (inside[0], inside[-1]) if inside else (0, len(pieces) - 1)
+        if closing in PLURAL_MARKS:
+            last = next((at for at in inside[::-1] if plural_mark(pieces[at].text)), last)
+            closing = plural_mark(pieces[last].text)
         pieces[first] = pieces[first]._replace(text=opening + pieces[first].text)
         pieces[last] = pieces[last]._replace(text=pieces[last].text + closing)
     return pieces

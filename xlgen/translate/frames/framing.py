@@ -20,6 +20,8 @@ class Framer:
         self._ago, self._translated_ago = (
             conventions_of(side.code).settings.get("ago") for side in (direction.source, direction.target)
         )
+        target = conventions_of(direction.target.code)
+        self._neither, self._nor = target.written("conjunctions", "neither"), target.written("conjunctions", "nor")
         self._framing_words = {*coordinator.conjunctions, self._ago}
 
     def is_plain(self, tokens: Sequence[Token]) -> bool:
@@ -47,6 +49,7 @@ class Framer:
         """A conjunction that opens a part, and an `ago` that ends it, are no part of its noun phrase."""
         first, last = part.tokens[0], part.tokens[-1]
         if not first.word and (conjunction := self._coordinator.conjunctions.get(first.text.lower())):
+            conjunction = self._neither if conjunction == self._nor else conjunction
             part = part._replace(before=f"{part.before}{conjunction} ", tokens=part.tokens[1:])
         if self._translated_ago and len(part.tokens) > 1 and last.text.lower() == self._ago:
             part = part._replace(tokens=part.tokens[:-1], after=f" {self._translated_ago}")

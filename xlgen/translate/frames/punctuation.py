@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xlgen.translate.tokens import MARK, Token
 
 _CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»", "'": "'", "‘": "’", "„": "“", "*": "*", "`": "`"}
+PLURAL_MARKS = ("(s)", "(es)")
 _TRADE_MARKS = "®™©℠"
 
 
@@ -62,7 +63,7 @@ def _wrap_at(row: str, tokens: Sequence[Token], at: int, is_open: bool) -> tuple
         following = tokens[at + 1 : at + 4]
         if following and following[0].text in _TRADE_MARKS:
             return at + 2, Wrap("", following[0].text, [token])
-        if "".join(each.text for each in following) in ("(s)", "(es)") and following[0].start == token.end:
+        if "".join(each.text for each in following) in PLURAL_MARKS and following[0].start == token.end:
             return at + 4, Wrap("", row[token.end : following[-1].end], [token])
         return at, None
     end = next((end for end in range(at + 1, len(tokens)) if tokens[end].kind == MARK), at)

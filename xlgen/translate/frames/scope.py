@@ -92,8 +92,8 @@ class Scope:
             return _NOTHING
         modifier_size = 2 if len(chunk) > 2 and (_wants_noun(chunk[0]) or self._is_term(chunk[:2])) else 1
         modifier, head, size = chunk[modifier_size - 1], chunk[-1], len(right) - modifier_size
-        if last.is_plural:
-            return Shared(size, _DOUBTFUL) if modifier.is_plural else Shared(0, _FORCED)  # arts and crafts supplies
+        if last.is_plural:  # arts and crafts supplies, sports and energy drinks
+            return Shared(size, _DOUBTFUL) if modifier.is_plural or self._is_term([last, head]) else Shared(0, _FORCED)
         if self._go_together(head, last) or self._is_term([last, head]):
             return Shared(size, _SUGGESTED)
         if _wants_noun(modifier) and not head.is_plural:

@@ -72,6 +72,10 @@ class AmountReader:
         scale = self._source.morphemes(row.lower(amount.end)) if self._source else None
         if not scale or not self._target or len(scale) > 1 or scale[0] < 1000:
             return amount
+        if scale[0] == 1000 and amount.value:
+            return Amount(
+                f"{amount.value * 1000:,}".replace(",", self._target.group), amount.end + 1, amount.value * 1000
+            )
         text = self._target.spell_scale(amount.text, scale[0])
         return Amount(text, amount.end + 1, None, amount.unit, self._target.is_noun(scale[0]))
 

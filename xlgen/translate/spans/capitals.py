@@ -35,8 +35,11 @@ class Capitals:
 
     def is_eponym(self, row: Row, at: int) -> bool:
         """A name that the target has none of its own for: `Marfan`, but not `Stockholm`."""
-        return row.lower(at) in shared_names().words("word_eponyms") or (
-            self.is_name(row, at) and not self._is_place(row, at)
+        is_double = "-" in row.spelling(at) and row.spelling(at).istitle()
+        return (
+            is_double
+            or row.lower(at) in shared_names().words("word_eponyms")
+            or (self.is_name(row, at) and not self._is_place(row, at))
         )
 
     def name_end(self, row: Row, end: int, takes_any_word: bool = False) -> int:

@@ -3,19 +3,16 @@
 import re
 from functools import cached_property
 
-from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.lexicon import NAME
-from xlgen.languages.tags import NOUN
-from xlgen.terms.candidates import Candidate, Reading
+from xlgen.languages.tags import ADJ
 from xlgen.translate.spans.amounts import AmountReader
 from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.tokens import WORD
-from xlgen.translate.word_maker import GUESSED_COUNT
 from xlgen.translate.words import CODE, LABEL, MEASURE, ORDINAL
 
 _TRUST, _TRUST_IN_ACRONYM = 0.97, 0.85
 _COMMON_WORD = 4.3  # Zipf. In capitals, such a word is only stressed: NEW products
 _LONGEST_ACRONYM = 4  # that is spelled like a word
+_SURELY_NOUN = 0.4
 _ROMAN = re.compile(r"(?=..)x{0,3}(ix|iv|v?i{0,3})", re.IGNORECASE)
 _ROMAN_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
 _WITH_MARKS = re.compile(
@@ -24,13 +21,27 @@ _WITH_MARKS = re.compile(
     | (?<!\S)(?:[.#@]|\*\.)[A-Za-z\d]\w*                        # .pdf, #12, @name
     | (?<!\S)(?:~|[A-Z]:)?(?:[/\\][\w.-]+){2,}/?                # /usr/bin
     | [A-Z]{1,2}(?:\+{1,3}|\#)(?!\w)                            # C++, A+
+    | (?i:on/off) | No\.\s?\d+(?!\w)
+    | (?:[kmcd][glm]|oz|lbs)(?![\w/-])                          # kg
     | (?i:ctrl|alt|shift|cmd)(?:\+\w+)+
     | [A-Z\d]{1,3}(?:[&/][A-Z\d]{1,2})+(?:-\w+)*(?!\w)          # R&D, TCP/IP
     | (?:km|m|mg|g|kg|Mb|MB|kB|mmol)/(?:h|s|d?[lL]|m[lL²³23]|kg)(?!\w)
     """,
     re.VERBOSE,
 )
-_STARTS_WITH_MARKS = ("ctrl", "alt", "shift", "cmd", "km", "mg", "kg", "mb", "mmol")
+_STARTS_WITH_MARKS = (
+    "ctrl",
+    "alt",
+    "shift",
+    "cmd",
+    "on",
+    "no",
+    "mb",
+    "mmol",
+    "oz",
+    "lbs",
+    *["kg", "km", "mg", "ml", "mm", "cl", "cm", "dl"],
+)
 _VERSION = re.compile(r"\d+(?:\.\d+)*(?![\w%°]|[.,]\d)")
 _PLURAL = re.compile(r"(?:[A-Z][A-Z\d]+|[a-z][A-Z][a-z]+)s")  # PDFs, iPhones
 
@@ -58,7 +69,7 @@ class Codes(SpanFinder):
             return Found(end, self.maker.name(text[:-1], _TRUST_IN_ACRONYM, is_plural=True))
         is_acronym = text.isalpha() and not _is_roman(text)
         trust = _TRUST_IN_ACRONYM if is_acronym else _TRUST
-        return Found(end, self.maker.name(text, trust, satellite=self._role(row, end, text, is_acronym)))
+        return Found(end, self.maker.name(text, trust, satellite=self.role(row, end, text, is_acronym)))
 
     def product_end(self, row: Row, end: int) -> int:
         """Past the versions and model names that follow a code or a brand: `USB 2.0`, `iPhone 15 Pro`."""
@@ -72,15 +83,20 @@ class Codes(SpanFinder):
             end += 1
         return end
 
-    def _role(self, row: Row, end: int, text: str, is_acronym: bool) -> str:
-        """Nothing, if it is a noun itself: `nuovo PDF`."""
+    def role(self, row: Row, end: int, text: str, is_acronym: bool) -> str:
+        """Nothing, if it is a noun itself. The word before it is then made an adjective: `nuovo PDF`."""
         if row.follows_labelled_noun and text not in self.source.words("acronym_nouns"):
             return LABEL
         if _is_roman(text) and row.follows_noun:
             return LABEL if self.direction.target.grammar.compounds_precede else MEASURE
         if self.grammar.compounds_precede:
             return LABEL if row.follows_noun and not is_acronym and not row.is_content(end) else CODE
-        return CODE if row.follows_noun or not row.earlier_words() else ""
+        earlier = row.earlier_words()
+        if not earlier or any(word.noun_share > _SURELY_NOUN for word in earlier):
+            return CODE
+        if adjectives := [reading for reading in earlier[0].readings if reading.pos == ADJ]:
+            row.read[-1] = row.read[-1]._replace(word=self.maker.changed(earlier[0], adjectives))
+        return ""
 
     def _is_code(self, row: Row, at: int) -> bool:
         spelling = row.spelling(at)
@@ -144,7 +160,7 @@ class Codes(SpanFinder):
         return Found(at + 1, self.maker.literal(target.ordinal(str(value)), _TRUST_IN_ACRONYM, numeral=ORDINAL))
 
     def _translated_acronym(self, row: Row, at: int) -> Found | None:
-        """`EU` is `UE`. It keeps the lexicon's entries, which know that it takes an article."""
+        """`EU` is `UE`."""
         spelling = row.spelling(at)
         is_plural = bool(_PLURAL.fullmatch(spelling))
         acronym = spelling[:-1] if is_plural else spelling
@@ -153,14 +169,17 @@ class Codes(SpanFinder):
         if is_word or not wording:
             return None
         text, _, trait = wording.partition(" ")
-        plural = text + self.target.settings.get("plural_of_codes", "")
-        forms = {"f": ("", "", text, plural), "p": ("", text, "", ""), "": (text, plural, "", "")}[trait]
-        listed = self.reader.listed(acronym.lower())
-        entries = [each.entry for each in listed.readings if self.reader.is_proper(each)] if listed else []
-        candidate = Candidate(Lexeme(NOUN, forms), "attested", _TRUST_IN_ACRONYM, self.maker.target_noun(text))
-        cells = self.maker.cells_of_code(is_plural)
-        reading = Reading(NOUN, cells, entries[0] if entries else NAME, GUESSED_COUNT, "", [candidate], is_closed=True)
-        return Found(at + 1, self.maker.word(text, [reading]))
+        is_plural = is_plural or (trait == "p" and not self.target.has_title_case)
+        role = self.role(row, at + 1, text, is_acronym=True)
+        word = self.maker.name(
+            text,
+            _TRUST_IN_ACRONYM,
+            is_plural,
+            trait == "f",
+            satellite=role,
+            takes_article=self.target.articles_before_values,
+        )
+        return Found(at + 1, word)
 
     def _is_measure(self, row: Row, at: int) -> bool:
         amount = AmountReader(self.source, self.target).read(row, at)

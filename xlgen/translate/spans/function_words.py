@@ -37,6 +37,8 @@ class Determiners(SpanFinder):
         if len(row.tokens) == 1 or not (found := row.longest(self._meanings, at)):
             return None
         (name, cells, certainty), end = found
+        if not row.spelling(end) and not row.earlier_words():
+            return None  # yes/no
         text, following = row.original(at, end), row.word(end)
         if text.lower() in self.grammar.degrees.values() and not (
             following and following.is_noun and not row.earlier_words()

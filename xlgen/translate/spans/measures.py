@@ -10,7 +10,7 @@ from xlgen.languages.terms import placeholder
 from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.spans.amounts import Amount
 from xlgen.translate.spans.row import Found, Row, SpanFinder
-from xlgen.translate.words import AMOUNT, MANY, MEASURE, ONE, Kind, Word
+from xlgen.translate.words import AMOUNT, LABEL, MANY, MEASURE, ONE, Kind, Word
 
 _TRUST, _TRUST_IN_LINK, _TRUST_IN_DECADE = 0.99, 0.8, 0.3
 _DECADE = re.compile(r"\d+0s")  # the 1990s, or so many seconds
@@ -35,7 +35,7 @@ class Measures(SpanFinder):
     @cached_property
     def units(self) -> dict[str, Unit]:
         found: dict[str, Unit] = {}
-        for table, link in (("units", "size"), ("durations", "duration")):
+        for table, link in (("units", "size"), ("durations", "duration"), ("parts", "count")):
             for meaning, translation in self.target.table(table).items():
                 singular, plural, *others = translation.split()
                 spellings = self.source.table(table).get(meaning, "").removesuffix(" f").split()
@@ -49,6 +49,8 @@ class Measures(SpanFinder):
         text, previous = row.lower(at), row.previous
         word = self.reader.listed(text) if previous and previous.kind.numeral in (ONE, MANY) else None
         if not word or not word.readings:
+            return None
+        if text in self.units and self.units[text].link == "count":
             return None
         if text not in self.units:
             return Found(at + 1, self.maker.changed(word, is_measure=True))
@@ -80,8 +82,11 @@ class Measures(SpanFinder):
     def with_noun(self, row: Row, at: int, amount: Amount) -> Found | None:
         """A number and a noun that describe another noun: `10-year plan`, `4-door car`, `bottiglia da 2 litri`."""
         end, unit = amount.end + 1, self.units.get(row.lower(amount.end))
+        if not row.is_content(amount.end) and self._is_pack_size(row, amount):
+            word = self.maker.literal(self.describing("pack", amount.text), _TRUST_IN_LINK, satellite=LABEL)
+            return Found(amount.end, word, takes_previous=True)
         follows_link = unit is not None and self._follows_link(row, end, unit.link)
-        if not follows_link and not self._precedes_head(row, amount, unit is not None):
+        if not follows_link and not self._precedes_head(row, amount, unit is not None and unit.link != "count"):
             return None
         term = self.reader.term(f"{row.lower(at)} {row.lower(amount.end)}") if row.spelling(at).isalpha() else None
         if term and term.readings and term.readings[0].pos == ADJ:
@@ -97,6 +102,16 @@ class Measures(SpanFinder):
             text, _TRUST_IN_LINK * unit.certainty, self.describing(unit.link, text), satellite=MEASURE
         )
         return Found(end, word, follows_link)
+
+    def _is_pack_size(self, row: Row, amount: Amount) -> bool:
+        """`confezione da 6`. Where the genitive says so, it needs no help."""
+        is_genitive = bool(row.read) and row.read[-1].text.lower() == self.grammar.genitive
+        return (
+            amount.value is not None
+            and amount.value < 1000
+            and not is_genitive
+            and self._follows_link(row, amount.end, "pack")
+        )
 
     def _with_sequel(self, row: Row, amount: Amount) -> Found | None:
         """`20% off`, `30% less fat`."""

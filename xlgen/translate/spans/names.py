@@ -4,32 +4,46 @@ import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 
-from xlgen.languages.tags import NOUN
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.terms.candidates import Reading
 from xlgen.translate.spans.capitals import ELIDED_SURNAME, Capitals
 from xlgen.translate.spans.codes import Codes
 from xlgen.translate.spans.row import Found, Row, SpanFinder
-from xlgen.translate.words import LABEL, Word
+from xlgen.translate.words import Word
 
 # That a copy is right: of a person or a brand that is listed; of a name known by its place; of one known by its case.
 _KNOWN, _LIKELY, _POSSIBLE = 0.9, 0.7, 0.45
 _LONGEST_TERM = 6
-_NAME_LISTS = ("given_names", "word_given_names", "word_surnames", "word_eponyms", "brands", "word_brands")
-_COMMONEST_GENUS, _COMMONEST_SPECIES = 3.6, 3.0  # Zipf
+_NAME_LISTS = (
+    "given_names",
+    "word_given_names",
+    "word_surnames",
+    "word_eponyms",
+    "brands",
+    "word_brands",
+    "place_starts",
+)
+_COMMONEST_GENUS, _FOREIGN_GAP = 3.6, 0.8  # Zipf
 
 
 class Names(SpanFinder):
     def may_start(self, spelling: str) -> bool:
-        return spelling[0].isupper() or spelling in self.source.titles or spelling in self.source.words("streets")
+        return spelling[0].isupper() or spelling in self._introducers
 
     def find(self, row: Row, at: int) -> Found | None:
         if self._is_ordinary(row.spelling(at)) and not self._has_telling_context(row, at):
             return None
-        if found := self._titled(row, at) or self._street(row, at) or self._elided_surname(row, at):
+        if (
+            found := self._listed_name(row, at)
+            or self._titled(row, at)
+            or self._landmark(row, at)
+            or self._street(row, at)
+            or self._elided_surname(row, at)
+        ):
             return found
         if not row.is_capitalised(at):
             return None
-        rules = (self._listed_name, self._latin_name, self._brand, self._person, self._institution, self._eponym)
+        rules = (self._latin_name, self._brand, self._person, self._institution, self._eponym)
         for rule in (*rules, self._place, self._marked_by_case):
             if found := rule(row, at):
                 return found
@@ -40,8 +54,8 @@ class Names(SpanFinder):
         text = spelling.lower()
         word = self.reader.listed(text)
         lists = [self.names.words(name) for name in _NAME_LISTS]
-        lists += [self.source.words(name) for name in ("institutions", "common_institutions", "streets")]
-        is_listed = text in self.source.titles or any(text in words for words in lists)
+        lists += [self.source.words(name) for name in ("institutions", "common_institutions")]
+        is_listed = text in self._introducers or any(text in words for words in lists)
         is_rare = self._zipf(text) <= _COMMONEST_GENUS
         return bool(word and len(text) > 1 and not (is_listed or is_rare or self._proper_readings(word)))
 
@@ -49,7 +63,10 @@ class Names(SpanFinder):
         word, following = self.reader.single(row.spelling(at)), row.lower(at + 1)
         starts_term = word and word.terms and any(term.startswith(f"{word.key} {following}") for term in word.terms)
         is_governed = not self._governors.isdisjoint((row.lower(at - 1), row.lower(at - 2)))
-        is_followed = following in (self.grammar.possessive, "®", "™") or following in self.source.words("streets")
+        is_followed = (
+            following in (self.grammar.possessive, "®", "™")
+            or following in self.source.words("streets") | self._governors
+        )
         return (
             bool(starts_term and following)
             or is_governed
@@ -71,6 +88,15 @@ class Names(SpanFinder):
         text = f"{title} {row.original(start, end)}"
         return Found(end, self.maker.literal(text, _LIKELY, cell=cell, takes_article=True, is_owner=True))
 
+    def _landmark(self, row: Row, at: int) -> Found | None:
+        """`Mount Everest`, `lago di Garda`."""
+        meaning, start = row.longest(self._landmarks, at) or ("", at)
+        noun = self.target.written("landmarks", meaning)
+        if not noun or not row.is_capitalised(start) or not (row.case_tells or self._capitals.is_name(row, start)):
+            return None
+        end = self._capitals.name_end(row, start + 1)
+        return Found(end, self.maker.literal(f"{noun} {row.original(start, end)}", _LIKELY, takes_article=True))
+
     def _street(self, row: Row, at: int) -> Found | None:
         """`via Roma`, `Baker Street`."""
         street, name = (at + 1, at) if self.grammar.compounds_precede else (at, at + 1)
@@ -89,29 +115,48 @@ class Names(SpanFinder):
 
     def _listed_name(self, row: Row, at: int) -> Found | None:
         """A term that the lexicon writes with capitals: `United States`, `Mar Nero`."""
-        word = self.reader.single(row.spelling(at))
+        word = self.reader.single(row.spelling(at)) if row.is_capitalised(at) else None
         terms = word.terms if word else ()
         for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1) if terms else ():
             key = " ".join(map(row.lower, range(at, end)))
             term = self.reader.term(key) if key in terms and row.is_capitalised(end - 1) else None
             if term and term.readings and all(map(self.reader.is_proper, term.readings)):
-                return Found(end, self.maker.changed(term, is_proper=True))
+                return self._as_name(term, end, is_modifier=self.grammar.compounds_precede and row.is_content(end))
         return None
+
+    def _as_name(self, term: Word, end: int, is_modifier: bool) -> Found | None:
+        """Nothing, if its capitals are only those of the list that it was learned from: `Garden Tools`."""
+        nouns = [reading for reading in term.readings if reading.pos == NOUN]
+        best = self.reader.derived.translations(nouns[0])[:1] if nouns else []
+        institutions = self.source.words("institutions") | self.source.words("common_institutions")
+        if not best or not (
+            next(filter(None, best[0][0]))[0].isupper() or institutions.intersection(term.text.split())
+        ):
+            return None
+        return Found(
+            end,
+            self.reader.as_proper(
+                term if is_modifier else self.maker.changed(term, nouns), has_capital=not is_modifier
+            ),
+        )
 
     def _latin_name(self, row: Row, at: int) -> Found | None:
         """`Lactobacillus reuteri`, but not `Otitis media`."""
         if not (found := row.match(self._latin_pattern, at)) or found[1] != at + 2:
             return None
-        term, species = self.reader.listed(found[0][0].lower()), self.reader.listed(row.lower(at + 1))
-        translations = self.reader.derived.translations(term.readings[0]) if term and term.readings else []
-        is_ordinary_term = any(
-            next(filter(None, forms))[:3] == row.lower(at)[:3] for forms, share in translations if share > 0.5
+        genus, species = row.lower(at), row.lower(at + 1)
+        term = self.reader.listed(f"{genus} {species}")
+        best = self.reader.derived.translations(term.readings[0])[:1] if term and term.readings else []
+        translated = next(filter(None, best[0][0])).lower().replace("-", " ").split()[0] if best else genus
+        is_ordinary_term = translated != genus and translated[:3] == genus[:3]
+        # An ordinary word is far commoner in its own language than in the other.
+        is_ordinary_word = (
+            self.reader.listed(species) and self._zipf(species) - self._zipf(species, in_target=True) > _FOREIGN_GAP
         )
-        is_ordinary_word = species and self._zipf(species.text) > _COMMONEST_SPECIES and not species.is_noun
-        if self._zipf(row.lower(at)) > _COMMONEST_GENUS or is_ordinary_term or is_ordinary_word:
+        if self._zipf(genus) > _COMMONEST_GENUS or is_ordinary_term or is_ordinary_word:
             return None
-        is_known_noun = species and species.is_noun and not term and self.grammar.compounds_precede
-        return None if is_known_noun else self._copy(row, at, at + 2, _LIKELY)
+        is_untranslated = term or not self.reader.listed(species) or self._zipf(species, in_target=True) > 0
+        return self._copy(row, at, at + 2, _LIKELY) if is_untranslated else None
 
     def _brand(self, row: Row, at: int) -> Found | None:
         text, products = row.lower(at), self.names.words("product_words")
@@ -123,7 +168,9 @@ class Names(SpanFinder):
             row.case_tells or row.lower(end) in products or self._capitals.is_name(row, end)
         ):
             end += 1
-        return self._copy(row, at, self._codes.product_end(row, end), _KNOWN)
+        end = self._codes.product_end(row, end)
+        text = row.original(at, end)
+        return Found(end, self.maker.name(text, _KNOWN, satellite=self._codes.role(row, end, text, is_acronym=True)))
 
     def _has_brand_neighbour(self, row: Row, at: int) -> bool:
         """`Apple Watch`, `Windows 11` and `Apple products` have one, and `Apple juice` has not."""
@@ -144,6 +191,8 @@ class Names(SpanFinder):
             return self._copy(row, at, end, _KNOWN if end > at + 1 else _LIKELY, is_owner=True)
         is_given = text in self.names.words("word_given_names")
         is_inverted = text in self.names.words("word_surnames") and row.lower(at + 1) in given_names
+        if text in self.names.words("place_starts") and row.is_capitalised(at + 1):
+            return self._copy(row, at, self._capitals.name_end(row, at + 2), _LIKELY)
         if not (is_given or is_inverted or self._capitals.is_name(row, at)):
             return None
         if (end := self._capitals.name_end(row, at + 1)) == at + 1:
@@ -165,7 +214,7 @@ class Names(SpanFinder):
         if not word or not word.noun_share or is_modifier or len(row.tokens) == 1 or not row.has_lower_case:
             return None
         nouns = [reading for reading in word.readings if reading.pos == NOUN]
-        return Found(at + 1, self.maker.changed(word, nouns, is_institution=True))
+        return Found(at + 1, self.maker.changed(word, nouns, has_capital=True))
 
     def _names_institution(self, row: Row, at: int) -> bool:
         word = row.word(at)
@@ -197,10 +246,14 @@ class Names(SpanFinder):
         is_name = (
             row.case_tells or self._capitals.is_name(row, at) or (after_genitive and not self.source.has_title_case)
         )
-        if not is_name or (after_genitive and word and self._proper_readings(word)):
+        if not is_name or not after_genitive:
             return None
+        if word and self._proper_readings(word):
+            return Found(
+                at + 1, self.maker.changed(self.reader.as_proper(word, has_capital=True), keeps_preposition=True)
+            )
         end = self._capitals.name_end(row, at + 1)
-        return Found(end, self.maker.name(row.original(at, end), _LIKELY, satellite="" if after_genitive else LABEL))
+        return Found(end, self.maker.name(row.original(at, end), _LIKELY, keeps_preposition=True))
 
     def _marked_by_case(self, row: Row, at: int) -> Found | None:
         """A capital inside a row that is otherwise in lower case."""
@@ -210,10 +263,7 @@ class Names(SpanFinder):
         if not word:
             return self._copy(row, at, self._codes.product_end(row, self._capitals.name_end(row, at + 1)), _POSSIBLE)
         if proper := self._proper_readings(word):
-            is_ambiguous = len(proper) < len(word.readings)
-            return (
-                Found(at + 1, self.reader.keyed(self.maker.changed(word, proper), word.text)) if is_ambiguous else None
-            )
+            return self._proper_noun(row, at, word) if proper[0].pos == NOUN else None
         marker = row.previous.kind.marker if row.previous else None
         if (marker and marker.article) or row.is_capitalised(at + 1) or (at > 1 and row.is_capitalised(at - 1)):
             return None  # the Commission; new Member States
@@ -222,19 +272,37 @@ class Names(SpanFinder):
             return self._copy(row, at, at + 1, _POSSIBLE)
         return None
 
+    def _proper_noun(self, row: Row, at: int, word: Word) -> Found | None:
+        """`Munich` is `Monaco`, not `monaco`; but days, months and peoples follow the target's own rules."""
+        read, dates = self.reader.single(row.spelling(at)), self.source.table("dates")
+        if not read or read.kind.is_literal:
+            return None
+        is_day = word.text in f"{dates.get('months')} {dates.get('weekdays')}".lower().split()
+        is_place = not (is_day or word.is_plural or any(reading.pos == ADJ for reading in self._proper_readings(word)))
+        return Found(at + 1, self.reader.keyed(self.reader.as_proper(word, has_capital=is_place), word.text))
+
     def _copy(self, row: Row, at: int, end: int, trust: float, is_owner: bool = False) -> Found:
         return Found(end, self.maker.name(row.original(at, end), trust, is_owner=is_owner))
 
     def _proper_readings(self, word: Word) -> list[Reading]:
         return [reading for reading in word.readings if self.reader.is_proper(reading)]
 
-    def _zipf(self, text: str) -> float:
-        attested = self.direction.source.lexicon.word_list.get(text)
+    def _zipf(self, text: str, in_target: bool = False) -> float:
+        attested = (self.direction.target if in_target else self.direction.source).lexicon.word_list.get(text)
         return attested.zipf if attested else 0.0
 
     @cached_property
     def _is_ordinary(self) -> Callable[[str], bool]:
         return lru_cache(1 << 15)(self._find_is_ordinary)
+
+    @cached_property
+    def _landmarks(self) -> dict[str, str]:
+        return self.source.meanings("landmarks")
+
+    @cached_property
+    def _introducers(self) -> set[str]:
+        """Words that a name follows, whatever their own case."""
+        return {*self.source.titles, *self._landmarks, *self.source.words("streets")}
 
     @cached_property
     def _governors(self) -> frozenset[str]:

@@ -15,7 +15,7 @@ _TRUST, _TRUST_IN_ROLE = 0.99, 0.8
 _NUMERIC_PLACEHOLDER = re.compile(r".*(%[\d$.l']*[diuf]$|%L?n|count|num|total|\{n\})", re.IGNORECASE)
 _YEAR = re.compile(r"(?!2000)(1[89]|20)\d\d")
 _VERSION = re.compile(r"\d+(\.\d+)+")
-_CODE_NUMBER = re.compile(r"\d{3,}|\d+(\.\d+)+")  # before a singular noun: 404 error, 5.1 system
+_CODE_NUMBER = re.compile(r"\d{3,}|\d\d/\d+|\d+(\.\d+)+")  # before a singular noun: 404 error, 5.1 system
 _LAST_FRACTION = 10  # up to here, an ordinal is often a noun: a third, un quarto
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from xlgen.languages.conventions import conventions_of
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Wording
 from xlgen.translate.spans.codes import Codes
@@ -17,13 +18,14 @@ from xlgen.translate.tokens import MARK, PLACEHOLDER, WORD, Token, scan
 from xlgen.translate.word_reader import WordReader
 
 _FINDERS = (Dates, Quantities, Measures, Codes, Prepositions, Determiners, Suffixes, Names)  # the first to find wins
-_COPIED_WHOLE = re.compile(r"(anti|pre|post|pro|non|multi|omega|covid)-", re.IGNORECASE)  # anti-HIV
+_PREFIXED = re.compile(r"(anti|pre|post|pro|non|multi|omega|covid|[delnop])-", re.IGNORECASE)  # anti-HIV, e-book
 
 
 class SpanReader:
     def __init__(self, direction: Direction, reader: WordReader, wordings: Sequence[Wording]) -> None:
         self._reader, self._wordings = reader, wordings
         self._language = direction.source
+        self._labelled_nouns = conventions_of(direction.source.code).words("labelled_nouns")
         self._finders = [finder(direction, reader) for finder in _FINDERS]
         self._codes, self._quantities = self._finders[_FINDERS.index(Codes)], self._finders[_FINDERS.index(Quantities)]
         self._finders_for = lru_cache(1 << 17)(self._find_finders)
@@ -73,8 +75,9 @@ class SpanReader:
         is_special = [self._quantities.may_start(part) or self._codes.may_start(part) for part in parts if part]
         words = [part for part, special in zip(parts, is_special, strict=False) if not special and len(part) > 2]
         is_intact = token.kind == WORD and token.end - token.start - len(token.text) in (0, 1)
-        has_word = any(self._reader.listed(word.lower()) for word in words) and not _COPIED_WHOLE.match(token.text)
-        if not (is_intact and any(is_special) and has_word) or self._reader.whole(token.text.lower()):
+        has_word = any(self._reader.listed(word.lower()) for word in words) and not _PREFIXED.match(token.text)
+        is_known = parts[0].lower() not in self._labelled_nouns and self._reader.whole(token.text.lower())
+        if not (is_intact and any(is_special) and has_word) or is_known:
             yield token
             return
         start = token.start
