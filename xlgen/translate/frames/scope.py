@@ -33,6 +33,8 @@ class Scope:
         """The words at the start of `left` that belong to `right` too."""
         preposition = last_preposition(left)
         if _is_preposition(right[0]):
+            if preposition < 0 and not self._head_is_last and len(left) > 1 and _may_be_adjective(left[-1]):
+                return Shared(len(left) - 1, _SUGGESTED)  # cavi ottici e per fotocamere
             return Shared(max(preposition, 0), _FORCED)  # dolore del collo e della schiena
         if len(left) == 1:
             return _NOTHING
@@ -78,11 +80,11 @@ class Scope:
         return Shared(at + 1, _SUGGESTED)
 
     def _shared_modifiers(self, left: Words, noun: Word) -> Shared:
-        """`clarinet pegs and stands`, but not `hand trucks and dollies` or `red wine and cheese`."""
+        """`clarinet pegs and stands`, but not `red wine and cheese`."""
         modifier = left[-2]
         if modifier.kind.numeral or modifier.kind.marker or modifier.kind.is_possessive or noun.kind.is_literal:
             return Shared(0, _FORCED)
-        are_alike = left[-1].is_plural and noun.is_plural and not self._is_term(left[-2:])
+        are_alike = left[-1].is_plural and noun.is_plural
         return Shared(len(left) - 1 if are_alike or self._go_together(noun, modifier) else 0, _DOUBTFUL)
 
     def _shared_head(self, left: Words, right: Words) -> Shared:
@@ -106,9 +108,9 @@ class Scope:
     def _shared_complement(self, left: Words, right: Words) -> Shared:
         """`cerchi e ruote per auto`, but not `pane e olio d'oliva`."""
         chunk = _first_chunk(right)
-        if len(left) > 1 or not chunk or not (left[0].is_plural and chunk[0].is_plural) or self._is_term(right):
+        if len(left) > 1 or not chunk or not (left[0].is_plural and chunk[0].is_plural):
             return Shared(0, _SUGGESTED)
-        is_shared = len(chunk) == 1 or chunk[1].kind.is_literal or (_may_be_adjective(chunk[1]) and chunk[1].is_plural)
+        is_shared = len(chunk) == 1 or chunk[1].is_plural or not _may_be_adjective(chunk[1])
         return Shared(len(right) - 1 if is_shared else 0, _DOUBTFUL)
 
     def _go_together(self, head: Word, modifier: Word) -> bool:

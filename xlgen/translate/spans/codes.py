@@ -3,16 +3,15 @@
 import re
 from functools import cached_property
 
-from xlgen.languages.tags import ADJ
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.translate.spans.amounts import AmountReader
 from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.tokens import WORD
-from xlgen.translate.words import CODE, LABEL, MEASURE, ORDINAL
+from xlgen.translate.words import CODE, LABEL, MEASURE, ORDINAL, Word
 
 _TRUST, _TRUST_IN_ACRONYM = 0.97, 0.85
 _COMMON_WORD = 4.3  # Zipf. In capitals, such a word is only stressed: NEW products
 _LONGEST_ACRONYM = 4  # that is spelled like a word
-_SURELY_NOUN = 0.4
 _ROMAN = re.compile(r"(?=..)x{0,3}(ix|iv|v?i{0,3})", re.IGNORECASE)
 _ROMAN_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
 _WITH_MARKS = re.compile(
@@ -92,11 +91,16 @@ class Codes(SpanFinder):
         if self.grammar.compounds_precede:
             return LABEL if row.follows_noun and not is_acronym and not row.is_content(end) else CODE
         earlier = row.earlier_words()
-        if not earlier or any(word.noun_share > _SURELY_NOUN for word in earlier):
+        if not earlier or any(map(self._may_be_head, earlier)):
             return CODE
         if adjectives := [reading for reading in earlier[0].readings if reading.pos == ADJ]:
             row.read[-1] = row.read[-1]._replace(word=self.maker.changed(earlier[0], adjectives))
         return ""
+
+    def _may_be_head(self, word: Word) -> bool:
+        """A model may count an adjective as a noun, though it knows no noun to translate it by."""
+        nouns = [reading for reading in word.readings if reading.pos == NOUN]
+        return word.noun_share > 0.1 and (word.noun_share == 1 or any(map(self.reader.derived.translations, nouns)))
 
     def _is_code(self, row: Row, at: int) -> bool:
         spelling = row.spelling(at)
