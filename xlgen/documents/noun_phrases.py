@@ -16,6 +16,7 @@ from xlgen.formats.documents import GAP
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.noun_phrases import compound_head
 from xlgen.languages.tags import ADJ, ADP, DET, NOUN, PART, PROPN, TAGS
+from xlgen.terms.vocabulary import is_capitalised
 
 MAX_WORDS = 5
 _SENTENCE_END = re.compile(r" (?=[A-ZÀ-Þ])(?<=[^\W\d]{2}[.!?] )")
@@ -133,7 +134,7 @@ def _has_telling_capital(text: Text, language: Words) -> np.ndarray:
     spellings, is_common = set(text.spellings), language.vocabulary.is_common_word
     is_title = np.array(
         [
-            spelling[:1].isupper() and spelling[1:].islower() and (word in spellings or is_common(word))
+            is_capitalised(spelling) and (word in spellings or is_common(word))
             for spelling, word in zip(text.spellings, text.words, strict=True)
         ]
     )

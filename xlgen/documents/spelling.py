@@ -6,7 +6,7 @@ from itertools import chain
 
 from xlgen.documents.noun_phrases import Found
 from xlgen.formats.glossaries import Term
-from xlgen.terms.vocabulary import Vocabulary
+from xlgen.terms.vocabulary import Vocabulary, is_capitalised
 
 _LONGEST_EXAMPLE = 240
 
@@ -51,4 +51,4 @@ class Spelling:
     def _as_usual(self, word: str, named: list[str]) -> str:
         """A common word may be seen only where sentences open, and is no name for that."""
         usual = self._usual[word]
-        return word if len(word) > 1 and usual.istitle() and usual not in named and self._is_common(word) else usual
+        return word if is_capitalised(usual) and usual not in named and self._is_common(word) else usual

@@ -31,7 +31,7 @@ def has_capitals_of(entry_words: Sequence[str], words: Sequence[str]) -> bool:
 def without_styling(entry: Entry, analyser: PairAnalyser, sheet_has_capitals: bool) -> Entry:
     """The entry as running text would write it: `Invoice, Fattura` becomes `invoice, fattura`."""
     source, target = entry.source, entry.target
-    if source.islower() or entry.target_traits.is_kept:
+    if source.islower() or entry.target_traits.is_kept or (source == target and not sheet_has_capitals):
         return entry
     if source.isupper() and target.isupper():
         is_styled = sheet_has_capitals and len(source) > _LONGEST_ACRONYM and source != target

@@ -50,8 +50,8 @@ class PairAnalyser:
         """The pair as a noun, as an adjective, or both; as neither if it is a verb. `source` is a key."""
         sources, targets = self._analyse_both(source, target)
         if traits.is_kept:
-            kept = targets.get(NOUN) or _invariable(target, NOUN)
-            targets = {NOUN: kept._replace(lexeme=_invariable(target, NOUN).lexeme, cell=0).with_gender(kept.cell >= 2)}
+            is_feminine = " " not in target and NOUN in targets and targets[NOUN].cell >= 2
+            targets = {NOUN: _invariable(target, NOUN).with_gender(is_feminine)}
         for pos in _STATED_POS[traits.pos] if traits.pos else self._likely_pos(source, target, sources, targets):
             terms = sources.get(pos) or _invariable(source, pos), targets.get(pos) or _invariable(target, pos)
             pair = TermPair(*terms, is_forced=pos == NOUN and NOUN not in targets and not traits.pos)
@@ -74,9 +74,9 @@ class PairAnalyser:
     def _analyse_both(self, source: str, target: str) -> tuple[dict[int, Term], dict[int, Term]]:
         sources, targets = self.source.inflector.analyse(source), self.target.inflector.analyse(target)
         if NOUN in sources and NOUN in targets:
-            if targets[NOUN].cell % 2:
+            if self.target.has_gender:
                 targets = _with_loans(self.target, self.source, source, sources[NOUN]).analyse(target)
-            if sources[NOUN].cell % 2:
+            if self.source.has_gender:
                 sources = _with_loans(self.source, self.target, key_of(target), targets[NOUN]).analyse(source)
         return sources, targets
 
@@ -135,12 +135,14 @@ def _with_loans(borrower: Vocabulary, lender: Vocabulary, lender_key: str, lende
     def look_up(word: str) -> list[Listed]:
         readings = borrower.readings(word)
         nouns = [reading for reading in readings if reading.lexeme.pos == NOUN]
-        if not nouns or max(nouns, key=lambda noun: noun.occurrences).cells & _SINGULAR_CELLS:
+        if all(noun.cells & _SINGULAR_CELLS for noun in nouns):
             return readings
         is_foreign = lender.zipf(word) >= borrower.zipf(word) and lender.readings(word)
-        if word not in lent and not (is_foreign and lender_noun.cell % 2 == 0):
+        is_native_singular = any(noun.cells & _SINGULAR_CELLS and not noun.cells & PLURAL_CELLS for noun in nouns)
+        if is_native_singular or (word not in lent and not (is_foreign and lender_noun.cell % 2 == 0)):
             return readings
-        loans = [noun for noun in nouns if noun.cells & _SINGULAR_CELLS and noun.occurrences >= 1]
+        # A lexicon's feminine for such a loan was mostly read off the native plural.
+        loans = [noun for noun in nouns if noun.cells & 1]
         return loans or [Listed(Lexeme(NOUN, (word, word, "", "")), UNLISTED_NOUN, 0b0011, 1.0)]
 
     return replace(borrower.inflector, look_up=look_up)

@@ -19,7 +19,7 @@ class WordingStack:
     def __init__(self, index: TermIndex | None, memories: Sequence[Memory], direction: Direction) -> None:
         analyser = PairAnalyser(direction)
         self.glossary = Glossary(index, analyser) if index else None
-        self.memory = MemoryWording(memories, analyser) if memories else None
+        self.memory = MemoryWording(memories, analyser, direction) if memories else None
         forbids = index is not None and index.forbids
         substitutes = (
             Substitutes(self.glossary, self.memory, analyser.source, direction) if self.glossary and forbids else None

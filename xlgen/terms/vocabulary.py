@@ -12,6 +12,11 @@ from xlgen.model.phrases import Language
 _CACHED_WORDS = 1 << 17
 
 
+def is_capitalised(word: str) -> bool:
+    """`Invoice` is; `3D`, `X` and `PDF` are not."""
+    return word[:1].isupper() and word[1:].islower()
+
+
 class Vocabulary:
     """Words are in lower case."""
 

@@ -14,7 +14,7 @@ from xlgen.languages.placeholders import mask
 from xlgen.languages.stop_words import StopWords
 from xlgen.model.phrases import Direction
 from xlgen.terms.memory.segments import without_formatting
-from xlgen.terms.vocabulary import Vocabulary
+from xlgen.terms.vocabulary import Vocabulary, is_capitalised
 
 # What a token may be in a term: anything; only a joint, as a preposition or an article is; or no part at all.
 CONTENT, JOINT, BREAK = range(3)
@@ -71,7 +71,7 @@ class Side:
                 line[at] = self._lowered.get(token.text) or self._lower(token)
 
     def _lower(self, token: Token) -> Token:
-        is_styled = (token.text.istitle() and len(token.text) > 1) or (token.text.isupper() and len(token.text) > _STEM)
+        is_styled = is_capitalised(token.text) or (token.text.isupper() and len(token.text) > _STEM)
         is_styled = is_styled and (token.word in self.tokens or self.vocabulary.is_common_word(token.word))
         self._lowered[token.text] = token._replace(text=token.text.lower()) if is_styled else token
         return self._lowered[token.text]

@@ -33,6 +33,7 @@ class AlignedSegment:
         self._source, self._target, self._links = source, target, links
         self._line, self._translation = source.lines[number], target.lines[number]
         self._head_side = 1 if target.vocabulary.grammar.compounds_precede else -1
+        self._linked = {at for at, _ in links}
         self._words = sum([token.kind == CONTENT or token.word.isalpha() for token in self._line])
         self._is_negated = [
             any(token.word in side.negations for token in side.lines[number]) for side in (source, target)
@@ -49,9 +50,13 @@ class AlignedSegment:
         if first == start == 0 and end == 1 and self._opens_with_verb():
             return None
         taken = {place for at, place in self._links if not start <= at < end}
+        if first in taken or last in taken:
+            return None
         if first < last and not (taken.isdisjoint(range(first, last)) and _is_unbroken(translation[first:last])):
             return self._around_adjective(term, inside, taken)
         lefts, rights = self._reach(first, -1, taken), self._reach(last, 1, taken)
+        if len(lefts) == len(rights) == 1 and self._has_unlinked_neighbour(start, end):
+            return None  # one word translates both: `price` is not `listino` for `price list` being so
         stretches = [
             tuple(translation[left : right + 1])
             for left in lefts
@@ -61,7 +66,7 @@ class AlignedSegment:
         if not stretches:
             return None
         stretches.sort(key=len)
-        linked = {at for at, _ in self._links if start <= at < end}
+        linked = self._linked.intersection(range(start, end))
         if not (missing := _size(term) - len(linked)):
             return Offer(term, tuple(stretches))
         guess: Words = ()
@@ -70,6 +75,14 @@ class AlignedSegment:
         elif missing < len(rights):
             guess = tuple(translation[first : rights[missing] + 1])
         return Offer(term, tuple(stretches), False, guess if guess in stretches else ())
+
+    def _has_unlinked_neighbour(self, start: int, end: int) -> bool:
+        verb_share = self._source.vocabulary.verb_share
+        return any(
+            at not in self._linked and self._line[at].kind == CONTENT and verb_share(self._line[at].word) < 0.5
+            for at in (start - 1, end)
+            if 0 <= at < len(self._line)
+        )
 
     def _opens_with_verb(self) -> bool:
         """`Show` and `Mostra` both stand before their object, where a noun in a compound would change sides."""
@@ -118,7 +131,7 @@ class AlignedSegment:
         """Whether the unlinked words of a term belong to the left of its linked ones, in the target's order."""
         is_compound = all(token.kind == CONTENT for token in self._line[start:end])
         head = end - 1 if is_compound and self._source.vocabulary.grammar.compounds_precede else start
-        return any(at == head for at, _ in self._links) == self._target.vocabulary.grammar.compounds_precede
+        return (head in self._linked) == self._target.vocabulary.grammar.compounds_precede
 
     def _keeps_polarity(self, start: int, end: int, left: int, right: int) -> bool:
         """`invalid` is not `valido` for being linked to it in `non è valido`, nor the other way round."""

@@ -10,6 +10,7 @@ from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import NOUN, PLURAL_CELLS
 from xlgen.languages.terms import Term, placeholder
 from xlgen.languages.tokens import key_of
+from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate, Match, Reading, Stored
 from xlgen.terms.memory.segments import fit_translation, segment_key
 from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory, Variant
@@ -34,6 +35,9 @@ class Trust(NamedTuple):
 
 # These and the confidence of a restyled row were fitted by `experiments/memory.py fit`.
 WORD_TRUST, TERM_TRUST = Trust(0.3, 0.75), Trust(0.3, 0.25)
+# In a phrase, the model's candidates gain by having been seen beside its other words, as a client's never were.
+HOUSE_TERM_ODDS = 8.0
+_HABIT_COUNT, _HABIT_SHARE = 2, 0.65
 
 
 class _Attested(NamedTuple):
@@ -45,7 +49,8 @@ class _Attested(NamedTuple):
 
 
 class MemoryWording:
-    def __init__(self, memories: Sequence[Memory], analyser: PairAnalyser) -> None:
+    def __init__(self, memories: Sequence[Memory], analyser: PairAnalyser, direction: Direction) -> None:
+        self._direction = direction
         self._memories, self._analyser, self._language = memories, analyser, analyser.source.code
         self._readings = lru_cache(_CACHED)(self._find_readings)
 
@@ -73,7 +78,7 @@ class MemoryWording:
 
     def matches(self, words: Sequence[str], start: int) -> Iterator[Match]:
         for end in range(min(start + MAX_TERM_WORDS, len(words)), start, -1):
-            if readings := self._readings(" ".join(words[start:end])):
+            if readings := self._readings(" ".join(words[start:end]), len(words) > 1):
                 yield Match(end, readings)
 
     def used_wordings(self, term: str) -> list[UsedWording]:
@@ -113,7 +118,16 @@ class MemoryWording:
                     by_forms[forms] = earlier._replace(count=earlier.count + variant.count)
         return {pos: sorted(by_forms.values(), key=lambda one: -one.count) for pos, by_forms in found.items()}
 
-    def _find_readings(self, span: str) -> list[Reading]:
+    def _is_house_term(self, term: str, usual: _Attested, total: int) -> bool:
+        """Whether the client keeps to a wording that the model would not choose."""
+        if usual.count < _HABIT_COUNT or usual.count < _HABIT_SHARE * total:
+            return False
+        pair = usual.pair
+        if " " in term or any(" " in form for form in pair.target.lexeme.forms):
+            return True
+        return dict(self._direction.translations(pair.source.entry)).get(pair.target.entry, 0) < 0.5
+
+    def _find_readings(self, span: str, is_in_phrase: bool) -> list[Reading]:
         term = key_of(span)
         if term in self._analyser.source.grammar.function_words:
             return []
@@ -128,6 +142,8 @@ class MemoryWording:
                 if (probability := _trust(term).probability(count, total)) >= _LEAST_PROBABILITY
             ]
             source = wordings[0].pair.source
+            if is_in_phrase and self._is_house_term(term, wordings[0], total):
+                candidates = _with_odds(candidates, HOUSE_TERM_ODDS)
             # The model's candidates for the head of a longer term would leave its other words out.
             is_closed = " " in term or source.entry == placeholder(pos)
             occurrences = total if is_closed else source.occurrences + total
@@ -143,6 +159,13 @@ def _may_be_slip(term: str, segment: tuple[str, str], usual: Lexeme) -> bool:
     translation = f" {key_of(segment[1])} "
     has_usual_wording = any(f" {key_of(form)} " in translation for form in usual.forms if form)
     return has_usual_wording or (" " not in term and segment[0].count(" ") > _SHORT_SEGMENT)
+
+
+def _with_odds(candidates: list[Candidate], odds: float) -> list[Candidate]:
+    """The candidates, with their odds against the model's multiplied."""
+    share = sum(candidate.probability or 0 for candidate in candidates)
+    factor = odds / (odds * share + 1 - share)
+    return [candidate._replace(probability=factor * (candidate.probability or 0)) for candidate in candidates]
 
 
 def _trust(term: str) -> Trust:
