@@ -17,6 +17,7 @@ from xlgen.terms.memory.store import MAX_TERM_WORDS, Memory, Variant
 from xlgen.terms.pairs import PairAnalyser, TermPair
 
 _CACHED = 1 << 17
+_CORPUS_SCALE = 10_000  # the parser weighs a term against words that were counted in a corpus this much larger
 _SLIP_RATE = 0.2
 _SHORT_SEGMENT = 5  # spaces
 _LEAST_PROBABILITY, _MOST_CANDIDATES = 0.03, 4
@@ -36,7 +37,7 @@ class Trust(NamedTuple):
 # These and the confidence of a restyled row were fitted by `experiments/memory.py fit`.
 WORD_TRUST, TERM_TRUST = Trust(0.3, 0.75), Trust(0.3, 0.25)
 # In a phrase, the model's candidates gain by having been seen beside its other words, as a client's never were.
-HOUSE_TERM_ODDS = 8.0
+_HOUSE_TERM_ODDS = 8.0
 _HABIT_COUNT, _HABIT_SHARE = 2, 0.65
 
 
@@ -143,10 +144,10 @@ class MemoryWording:
             ]
             source = wordings[0].pair.source
             if is_in_phrase and self._is_house_term(term, wordings[0], total):
-                candidates = _with_odds(candidates, HOUSE_TERM_ODDS)
+                candidates = _with_odds(candidates, _HOUSE_TERM_ODDS)
             # The model's candidates for the head of a longer term would leave its other words out.
             is_closed = " " in term or source.entry == placeholder(pos)
-            occurrences = total if is_closed else source.occurrences + total
+            occurrences = total * _CORPUS_SCALE if " " in term else source.occurrences + total
             if candidates:
                 readings.append(
                     Reading(pos, _cells(source, term), source.entry, occurrences, "", candidates, is_closed)
