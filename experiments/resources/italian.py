@@ -31,6 +31,7 @@ INVARIABLE = {"beige", "online", "offline", "vintage", "live", "indaco", "avorio
 COMPARATIVES = {"migliore": "buono", "peggiore": "cattivo"}
 PLURALS = {
     "dio": "dei",
+    "olio": "oli",
     "osso": "ossa",
     "tempio": "templi",
     "pio": "pii",

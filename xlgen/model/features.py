@@ -72,6 +72,8 @@ TERM_FEATURES = (
     _of_terms("term_attested", "lists", {"attested_weight": 1}),
     _of_terms("term_labelled", "lists", {"labelled_weight": 1}),
     _of_terms("term_lists", "lists", {"attesting_lists": 1}),
+    _of_terms("term_total", "lists", {"source_attested_weight": 1}),
+    _of_terms("term_best_labelled", "lists", {"best_labelled_weight": 1}),
     _of_terms("term_in_field", "lists", {"field_count": 1}),
     Feature("target_is_term", weight=-1.0),
 )
@@ -179,6 +181,7 @@ EDGE_FEATURES = (
     Feature("composed_link", "composition"),
     Feature("composed_target_link", "composition"),
     Feature("changes_number", weight=-1.0),
+    Feature("change_is_attested", "lists", 1.0),
     Feature("number_probability", "links", 0.5),
     Feature("number_rate", "frequency", 0.2),
 )

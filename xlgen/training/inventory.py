@@ -175,7 +175,10 @@ class _Usage:
 
     def number(self, wanted: set[int]) -> Inventory:
         counts, row_counts, zipfs = self.statistics()
-        lexemes, uses = self._finder.lexemes, (counts + _ROW_WEIGHT * row_counts + 10 ** (zipfs - 2.5)).astype(int)
+        lexemes, uses = (
+            self._finder.lexemes,
+            (counts + _ROW_WEIGHT * row_counts + np.minimum(10 ** (zipfs - 2.5), 100)).astype(int),
+        )
 
         def place(index: int) -> tuple[bool, bool, int, str]:
             """Words go before terms, since only the first entries have vectors and habits of their own."""

@@ -1,5 +1,6 @@
 """One language's lexicon and word list, and where its entries stand in the shared space."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from xlgen.formats.squeeze import narrow, squeeze
 from xlgen.formats.strings import StringMap
 from xlgen.languages.lexicon import Lexicon
-from xlgen.languages.tags import ADV, NOUN, VERB
+from xlgen.languages.links import IS_ADJECTIVE
+from xlgen.languages.tags import ADJ, ADV, NOUN, VERB
 from xlgen.languages.word_list import NOMINAL, OTHER, UNLISTED, Attested, WordList, zipf
 from xlgen.model.fields import FIELD_COUNT, STEPS_PER_RATE, USUAL_RATE
 from xlgen.model.phrases import VECTOR_SCALE
@@ -24,6 +26,7 @@ from xlgen.training.spellings import favour_interjections, find_senses
 _COMMON_ACRONYM = 5e-7
 _TERM_PLURAL_SHARE = 0.4  # a term's plurals are not counted apart
 _RIDGE = 20.0
+_FEWEST_TRANSLATED = 10
 
 
 def language_arrays(
@@ -43,7 +46,12 @@ def language_arrays(
         is_labelled[lists.attested.entries[side, lists.attested.is_labelled]] = True
     is_listed = (bilingual.dictionaries[side].sum(axis=1) > 0) | (attested > 0)
     plain_shares = _plain_shares(bilingual.aligned[side], bilingual.aligned[1 - side], is_listed)
-    senses, graded = find_senses(language, inventory, counted.form_counts, plain_shares, attested)
+    form_counts = counted.form_counts
+    if not language.grammar.compounds_precede:
+        form_counts = _retag_by_translations(
+            form_counts, inventory, bilingual.aligned[side], bilingual.aligned[1 - side]
+        )
+    senses, graded = find_senses(language, inventory, form_counts, plain_shares, attested)
     favour_interjections(senses, inventory, is_labelled)
     plural_shares = np.where(
         inventory.is_term, _TERM_PLURAL_SHARE, (counted.plural_counts + 0.6) / (counted.entry_counts + 2)
@@ -70,6 +78,23 @@ def _plain_shares(aligned: Aligned, other: Aligned, is_listed: np.ndarray) -> np
     total = np.bincount(aligned.entries[is_known], minlength=len(is_listed))
     graded = np.bincount(aligned.entries[is_known & other.is_graded], minlength=len(is_listed))
     return (total - graded + 3 * np.where(is_listed, 0.8, 0.01)) / (total + 3)
+
+
+def _retag_by_translations(
+    form_counts: Counter[tuple[int, str]], inventory: Inventory, aligned: Aligned, other: Aligned
+) -> Counter[tuple[int, str]]:
+    """The tagger takes `ultimi` in `ultimi dati` for a noun. As often as it translates as an adjective, it was one."""
+    size, is_known = len(inventory.lexemes), aligned.entries >= 0
+    as_adjective = np.bincount(aligned.entries[is_known & IS_ADJECTIVE[other.links]], minlength=size)
+    as_noun = np.bincount(aligned.entries[is_known & other.is_noun], minlength=size)
+    shares = (as_adjective / (as_adjective + as_noun + _FEWEST_TRANSLATED)).tolist()
+    adjectives = {form: entry for entry, form in form_counts if inventory.pos[entry] == ADJ}
+    retagged = form_counts.copy()
+    for (entry, form), count in form_counts.items():
+        if form in adjectives and inventory.pos[entry] == NOUN:
+            retagged[entry, form] -= round(count * shares[entry])
+            retagged[adjectives[form], form] += round(count * shares[entry])
+    return retagged
 
 
 def _stand_ins(inventory: Inventory, language: Resources) -> np.ndarray:

@@ -24,6 +24,8 @@ class Paradigms:
     other: Resources
 
     def guess(self, word: str, pos: int | None, is_lemma: bool) -> Lexeme:
+        if not word.islower() and pos in (None, NOUN):
+            return self.name(word)
         analogy, is_word, word = self.language.analogy, self.language.frequencies.get, word.lower()
         if pos not in (None, NOUN, ADJ):
             return Lexeme(pos, (word, "", "", ""))
@@ -34,8 +36,8 @@ class Paradigms:
         return self.checked(found._replace(weight=GUESSED_WEIGHT))
 
     def name(self, word: str) -> Lexeme:
-        """With no plural, and the gender of the words that end alike."""
-        is_feminine = not word.isupper() and not self.language.analogy.inflect(word.lower(), NOUN).forms[0]
+        """With no plural, and the gender of the words that end alike. A brand has the default gender: gli iPhone."""
+        is_feminine = word.istitle() and not self.language.analogy.inflect(word.lower(), NOUN).forms[0]
         return Lexeme(NOUN, ("", "", word, "") if is_feminine else (word, "", "", ""))
 
     def plural_probability(self, word: str) -> float:

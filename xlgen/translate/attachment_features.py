@@ -32,6 +32,7 @@ from xlgen.translate.parse import Forest
 Columns = dict[str, np.ndarray]
 _TYPICAL_RARITY = 2  # added to a log rate, so that a usual link is near 0, which is what a root has
 _LEAST_LOG_PROBABILITY = -9
+_USUAL_NUMBER = np.log(0.7)
 
 
 class Scene(NamedTuple):
@@ -179,9 +180,12 @@ def _of_number(scene: Scene, pairs: Pairs, proposals: Proposals) -> Columns:
     source_has_number = (nodes.pos == NOUN) & (nodes.number_is_open == 0)
     as_translated = scene.grid.facts[pairs.nodes, pairs.slots, COLUMN["plural_share_0"] + was_plural]
     as_used = np.maximum(scene.direction.target.lexicon.plural_shares[pairs.entries], 1) * can_choose
+    changes = (can_choose & source_has_number[pairs.nodes])[rows] & (IS_PLURAL[links] != was_plural[rows])
+    log_shares = _LOG_SHARES.take(_NUMBER_ROWS[links] + as_translated[rows])
     return {
-        "changes_number": (can_choose & source_has_number[pairs.nodes])[rows] & (IS_PLURAL[links] != was_plural[rows]),
-        "number_probability": _LOG_SHARES.take(_NUMBER_ROWS[links] + as_translated[rows]),
+        "changes_number": changes,
+        "change_is_attested": changes & (log_shares > _USUAL_NUMBER) & (log_shares < 0),
+        "number_probability": log_shares,
         "number_rate": _LOG_SHARES.take(_NUMBER_ROWS[links] + as_used[rows]),
     }
 

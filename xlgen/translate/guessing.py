@@ -31,7 +31,7 @@ class Guessed(NamedTuple):
     candidates: Sequence[Candidate]
 
 
-def guess_word(word: str, direction: Direction, may_be_misspelled: bool, may_be_name: bool) -> list[Guessed]:
+def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list[Guessed]:
     """Translate `word` by its parts, or spell it as the target language would.
 
     A spelling needs a reason to be believed: it is a known word, or its source is, or the ending marks a learned word.
@@ -52,10 +52,8 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool, may_be_
             continue
         regularity = ending_regularity(lexeme.lemma, direction)
         is_learned = regularity >= _LEARNED_REGULARITY and len(word) >= _SHORTEST_DOUBTFUL_WORD
-        # A capitalised noun wants a better reason to change than its spelling alone.
-        is_doubtful = is_hyphenated or (may_be_name and (lexeme.pos == NOUN or probability < 0.5))
         is_regular = regularity >= _LEAST_REGULARITY or not direction.formations
-        spellings = _respell(lexeme, is_learned or (is_real and is_regular and not is_doubtful), direction)
+        spellings = _respell(lexeme, is_learned or (is_real and is_regular and not is_hyphenated), direction)
         by_parts = [formation for formation in formations if formation.pos == lexeme.pos]
         if candidates := _candidates(lexeme, spellings, by_parts, regularity, direction):
             found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, candidates)

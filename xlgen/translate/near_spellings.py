@@ -25,6 +25,12 @@ class NearSpellings:
         near.sort(key=lambda match: (match[1], -self._zipf(match[0])))
         return [word for word, _, _ in near[:_MOST_SUGGESTIONS]]
 
+    def is_one_slip(self, text: str, near: Sequence[str]) -> bool:
+        """Two letters apart, long words are often different ones: hyperprolinuria, hyperprolinemia."""
+        from rapidfuzz.distance import OSA
+
+        return bool(near) and OSA.distance(text, near[0]) <= 1
+
     def suggests_slip(self, text: str, near: Sequence[str]) -> bool:
         """Whether one of its `near` spellings is common, and far commoner than it is."""
         return any(self._zipf(word) > max(self._zipf(text) + _SLIP_GAP, _COMMON) for word in near)

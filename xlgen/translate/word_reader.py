@@ -83,7 +83,7 @@ class WordReader:
             noun = Reading(NOUN, reading.cells, placeholder(NOUN), reading.occurrences / 50, "", candidates, True)
             made = self.maker.changed(word, [reading, noun])
         elif reading.pos > ADJ and reading.pos != ADV and not (attested and attested.zipf > _COMMON_VERB):
-            guesses = guess_word(word.text, self._direction, False, may_be_name=False)
+            guesses = guess_word(word.text, self._direction, False)
             made = self._guessed(word.text, guesses) if guesses else self.unknown(word.text)
         else:
             return word
@@ -151,7 +151,7 @@ class WordReader:
         is_nominal = attested is not None and attested.kind == NOMINAL
         if not is_nominal and is_international(text, self._direction, bool(near)):
             return self.maker.name(token, _SHARED_WORD)
-        if guesses := guess_word(text, self._direction, bool(near), may_be_name=False):
+        if guesses := guess_word(text, self._direction, self._near_spellings.is_one_slip(text, near)):
             return self._guessed(text, guesses)
         if parts := self._split(token):
             return parts

@@ -125,14 +125,17 @@ def _mark_commands(
 
 
 def _hold_out(rows: Rows, sides: Sequence[RowCorpus]) -> np.ndarray:
-    """From each group of files, noun phrases chosen by a hash. A file's rows with one source go together."""
+    """From each group of files, about `held_out` noun phrases, chosen by a hash.
+
+    A file's rows that start with one word go together. Otherwise `bicycle bells` would be judged with `bicycle pumps`
+    known, in the same translator's words, and the confidence would be too high for anybody else's list.
+    """
     is_eligible = sides[0].is_nominal & sides[1].is_nominal & (sides[0].lengths <= _LONGEST_HELD_OUT)
-    files = [rows.files[row.file] for row in rows.rows]
-    hashes = np.array(
-        [crc32(f"{file.name} {row.texts[0]}".encode()) for file, row in zip(files, rows.rows, strict=True)]
-    )
-    groups, is_held_out = np.array([file.group for file in files]), np.zeros(len(files), np.bool_)
+    keys = (f"{rows.files[row.file].name} {row.texts[0].partition(' ')[0]}" for row in rows.rows)
+    hashes = np.array([crc32(key.encode()) for key in keys])
+    groups = np.array([rows.files[row.file].group for row in rows.rows])
+    is_held_out = np.zeros(len(groups), np.bool_)
     for group, wanted in {file.group: file.held_out for file in rows.files}.items():
-        chosen = np.unique(hashes[is_eligible & (groups == group)])[:wanted]
-        is_held_out |= (groups == group) & np.isin(hashes, chosen)
+        is_member = is_eligible & (groups == group)
+        is_held_out |= is_member & np.isin(hashes, np.sort(hashes[is_member])[:wanted])
     return is_held_out
