@@ -84,6 +84,9 @@ class Conventions:
     def titles(self) -> dict[str, str]:
         return self.meanings("titles")
 
+    def has_ending(self, word: str, endings: str) -> bool:
+        return word.endswith(tuple(self.words(endings)))
+
     def is_mass(self, noun: str) -> bool:
         return noun in self.words("mass_nouns")
 

@@ -25,11 +25,14 @@ class Elision:
             return self._short_forms[form].get(self._grammar.onset(self._spoken(following)), form)
         if form in self._habits:
             short, words = self._habits[form]
-            return short if following.lower() in words.split() or following[:1].lower() == words else form
+            if following.lower() in words.split() or following[:1].lower() == words:
+                return short
         return self._grammar.before(form, self._spoken(following))
 
     def introduce(self, preposition: str, article: str, cell: int, following: str) -> list[str]:
         """The words that open a noun phrase whose noun is in `cell`: `gli` 8 studenti, `dell'` 80%, `an` SMS."""
+        if preposition and not article:
+            return [self.before(preposition, following)]
         return self._grammar.introduce(preposition, article, cell, self._spoken(following))
 
     def _find_spoken(self, text: str) -> str:

@@ -54,7 +54,7 @@ class BestMethod:
         self, direction: Direction, beam: Beam = Beam(), wordings: Sequence[Wording] = (), field: str | None = None
     ) -> None:
         self.direction = direction
-        self.parser, self.engine = Parser(direction, wordings), Engine(direction, beam, field)
+        self.parser, self.engine = Parser(direction, wordings, field), Engine(direction, beam, field)
         self._coordinator = Coordinator(direction, self.parser.reader)
         self._framer, self._joiner = Framer(direction, self._coordinator), Joiner(direction.target)
         self._assembler = Assembler(direction.target, self.parser.reader.maker)

@@ -10,7 +10,7 @@ import numpy as np
 
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Reading, Wording
-from xlgen.translate.clauses import noun_phrase_probability
+from xlgen.translate.clauses import has_subject, noun_phrase_probability
 from xlgen.translate.segmentations import Segmentation, Segmenter
 from xlgen.translate.shapes import Nodes, Shape, Shapes
 from xlgen.translate.spans.reader import SpanReader
@@ -60,10 +60,10 @@ class Forest:
 
 
 class Parser:
-    def __init__(self, direction: Direction, wordings: Sequence[Wording] = ()) -> None:
+    def __init__(self, direction: Direction, wordings: Sequence[Wording] = (), field: str | None = None) -> None:
         self._language = direction.source
         self.reader = WordReader(direction)
-        self.spans = SpanReader(direction, self.reader, wordings)
+        self.spans = SpanReader(direction, self.reader, wordings, field)
         self.segmenter = Segmenter(self.reader, wordings)
         self._shapes = lru_cache(1 << 15)(self._find_shapes)
 
@@ -89,15 +89,13 @@ class Parser:
         """The best few parses with their shares, and the probability that the phrase was read rightly at all."""
         segmentations, refusal = self.segmenter.segment(tokens)
         found, certainty = self._weigh_all(segmentations, is_lenient=False), 1.0
-        if not found and not refusal and not _has_subject(segmentations[0].words):
+        if not found and not refusal and not has_subject(segmentations[0].words):
             found, certainty = self._weigh_leniently(segmentations), _TRUST_IN_LENIENT_PARSE
         if not found:
             raise refusal or Refusal("unsupported", "this is not a noun with its modifiers")
         totals = [sum([probability for probability, _ in shapes]) for _, shapes in found]
         if not _is_heading(tokens):
-            words = found[0][0].words
-            total = totals[0] if _has_subject(words) else sum(totals)  # `the dog runs` is not about a dog run
-            is_noun_phrase = noun_phrase_probability(words, total, self._language.grammar.genitive)
+            is_noun_phrase = noun_phrase_probability(found[0][0].words, sum(totals), self._language.grammar.genitive)
             if is_noun_phrase < _LEAST_NOUN_PHRASE_PROBABILITY:
                 raise Refusal("unsupported", "this reads as a clause with a verb, not as a noun phrase")
             certainty *= is_noun_phrase
@@ -160,12 +158,6 @@ def _best(shapes: list[tuple[float, Shape]]) -> list[tuple[float, Shape]]:
 def _certainty(words: Sequence[Word]) -> float:
     """An adverb alone is the engine's to translate."""
     return 1.0 if len(words) == 1 and words[0].kind.degree else prod([word.certainty for word in words])
-
-
-def _has_subject(words: Sequence[Word]) -> bool:
-    """Whether it opens as a sentence would: `the dog barked`."""
-    first = words[0].kind if words else None
-    return first is None or bool(first.determiner or first.is_owner or (first.marker and not first.marker.preposition))
 
 
 def _is_heading(tokens: Sequence[Token]) -> bool:

@@ -12,7 +12,7 @@ from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
 from xlgen.model.phrases import Language
 from xlgen.translate.chunks import Chunk, find_chunks
 from xlgen.translate.shapes import BOUND, FOLLOWING, FREE, LEADING, STATED, TRAILING, Arc, Node, Nodes, Shape, Shapes
-from xlgen.translate.words import AMOUNT, LABEL, MANY, MEASURE, Kind
+from xlgen.translate.words import AMOUNT, LABEL, MANY, MEASURE, ORDINAL, Kind
 
 _DISAGREEMENT = 0.0025
 _MOST_READING_CHOICES, _MOST_TREES_A_CHOICE, _MOST_SHAPES = 600, 12, 72
@@ -118,7 +118,7 @@ class _Trees:
                 node.disagrees = not cells & chunk.marker.cells & (PLURAL_CELLS if is_many else ALL_CELLS)
                 cells = cells & chunk.marker.cells or cells
                 cells = cells & PLURAL_CELLS or PLURAL_CELLS if is_many else cells
-            if kind.is_owner and node.link >= BARE and node.preposition in ("", "of", "by"):
+            if kind.is_owner and node.link >= BARE and node.preposition in ("", "of", "by") and not chunk.preposition:
                 node.preposition, node.binding = "of", BOUND
             node.keeps_pos |= node.has_children or node.is_graded or kind.has_capital or parent < 0
             allowed[at] = cells
@@ -141,11 +141,12 @@ class _Trees:
     def _place_adjective(self, node: Node, noun: Node) -> None:
         follows = node.word > noun.word
         node.link = ADJECTIVE_AFTER if follows and self._language.adjectives_follow else ADJECTIVE_BEFORE
-        if follows and not self._language.adjectives_follow:
+        has_agent = any(chunk.preposition == "by" and chunk.marker_at == node.word + 1 for chunk in self._chunks)
+        if follows and (has_agent or not self._language.adjectives_follow):
             node.stance = TRAILING
         elif self._kinds[node.word].follows_noun:
             node.stance = FOLLOWING
-        elif noun.numerals and node.word < noun.numerals[0]:
+        elif any(node.word < at and self._kinds[at].numeral != ORDINAL for at in noun.numerals):
             node.stance = LEADING
         node.keeps_pos = bool(node.stance)
         degrees = self._grammar.degrees

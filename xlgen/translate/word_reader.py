@@ -20,7 +20,7 @@ from xlgen.translate.words import MANNER, Kind, Refusal, Word
 
 _CACHED_WORDS = 1 << 17
 # The probability that a copy is right: if the target is known to use the word, if it has a capital, and otherwise.
-_SHARED_WORD, _UNKNOWN_NAME, _UNKNOWN_WORD = 0.6, 0.25, 0.1
+_SHARED_WORD, _UNKNOWN_NAME, _UNKNOWN_WORD = 0.6, 0.18, 0.1
 # What is left of a proper name's count beside a common word's, in lower case and with a capital: turkey, Turkey.
 _NAME_WEIGHTS = {False: 0.01, True: 0.2}
 _COMMON_VERB = 3.7  # Zipf. A rarer word that is listed as a verb alone may well be a noun too: caseinate
@@ -59,6 +59,8 @@ class WordReader:
         return word
 
     def unknown(self, token: str) -> Word:
+        if token.istitle() and self._conventions.has_ending(token, "common_endings"):
+            token = token.lower()
         return self.maker.name(token, _UNKNOWN_WORD if token.islower() else _UNKNOWN_NAME)
 
     def is_proper(self, reading: Reading) -> bool:
@@ -181,7 +183,7 @@ class WordReader:
         words: list[Word] = []
         for part in token.split("-") if "-" in token else ():
             found = self.read(part)
-            if isinstance(found, Refusal):
+            if isinstance(found, Refusal) or (token[0].isupper() and found[0].kind.is_literal):  # Kayser-Fleischer
                 return ()
             words += found
         return tuple(words)

@@ -25,7 +25,7 @@ class Assembler:
         """What `(s)` is after a noun of the target: `utente(i)`, and nothing after `file`."""
         entry = self._maker.target_noun(noun)
         forms = self._lexicon.forms(entry) if entry is not None else ()
-        plural = next((forms[cell + 1] for cell in (0, 2) if forms and forms[cell] == noun and forms[cell + 1]), noun)
+        plural = next(filter(None, forms[1::2]), noun) if noun in forms[::2] else noun
         return f"({plural[len(commonprefix([noun, plural])) :]})" if plural != noun else ""
 
     def copied(self, row: str, tokens: Sequence[Token], explain: bool) -> Result | None:

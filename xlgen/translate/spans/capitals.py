@@ -25,6 +25,8 @@ class Capitals:
         word = self._reader.listed(row.lower(at))
         if word and word.readings:
             return word.readings[0].pos == NOUN and self._reader.is_proper(word.readings[0])
+        if self._conventions.has_ending(row.lower(at), "common_endings"):
+            return False
         found = self._reader.single(row.spelling(at))
         return found.kind.is_literal if found else "-" not in row.spelling(at)
 

@@ -89,7 +89,8 @@ class Codes(SpanFinder):
         if _is_roman(text) and row.follows_noun:
             return LABEL if self.direction.target.grammar.compounds_precede else MEASURE
         if self.grammar.compounds_precede:
-            return LABEL if row.follows_noun and not is_acronym and not row.is_content(end) else CODE
+            may_follow_noun = any(word.noun_share > 0.05 for word in row.earlier_words()[:1])
+            return LABEL if may_follow_noun and not is_acronym and not row.is_content(end) else CODE
         earlier = row.earlier_words()
         if not earlier or any(map(self._may_be_head, earlier)):
             return CODE
@@ -100,7 +101,10 @@ class Codes(SpanFinder):
     def _may_be_head(self, word: Word) -> bool:
         """A model may count an adjective as a noun, though it knows no noun to translate it by."""
         nouns = [reading for reading in word.readings if reading.pos == NOUN]
-        return word.noun_share > 0.1 and (word.noun_share == 1 or any(map(self.reader.derived.translations, nouns)))
+        return word.noun_share > 0.1 and (
+            word.noun_share == 1
+            or any(share > 0.1 for noun in nouns for _, share in self.reader.derived.translations(noun))
+        )
 
     def _is_code(self, row: Row, at: int) -> bool:
         spelling = row.spelling(at)

@@ -5,7 +5,7 @@ from functools import cached_property
 from xlgen.languages.conventions import Meaning
 from xlgen.languages.grammar import Marker
 from xlgen.languages.noun_phrases import compound_head
-from xlgen.languages.tags import PLURAL_CELLS
+from xlgen.languages.tags import ADJ, PLURAL_CELLS
 from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.words import Kind
 
@@ -93,6 +93,7 @@ class Prepositions(SpanFinder):
         text = row.original(at, end).lower()
         if self._is_content_here(row, at, end):
             return None
+        meaning = self.target.table("fields").get(self.field or "", {}).get(meaning, meaning)
         word = self.maker.word(text, (), Kind(marker=marker, preposition=meaning))
         word.certainty = _TRUST_IN_WORDING
         return Found(end, self.reader.keyed(word, text))
@@ -104,12 +105,31 @@ class Prepositions(SpanFinder):
             return False
         follows_noun = any(earlier.noun_share for earlier in row.earlier_words())
         if end > at + 1:
-            return not follows_noun and word.is_noun
+            return not follows_noun and word.is_noun and not (at == 0 and row.is_capitalised(end))
         following = self.grammar.markers.get(row.lower(end))
         if following:
             return bool(following.preposition) or not (follows_noun or at == 0)
         is_function_word = row.lower(at) in self.grammar.function_words or self.grammar.compounds_precede
         return not (is_function_word and (follows_noun or row.spelling(end)[:1].isupper() or row.lower(end).isdigit()))
+
+
+class Agents(SpanFinder):
+    """After a participle, `by` and `da` mean one thing only: `certified by`, `firmato da`."""
+
+    def may_start(self, spelling: str) -> bool:
+        marker = self.grammar.markers.get(spelling.lower())
+        return marker is not None and marker.preposition == self.source.table("prepositions").get("by")
+
+    def find(self, row: Row, at: int) -> Found | None:
+        previous = row.previous
+        if not previous or not self.source.has_ending(previous.text, "participle_endings") or not self.target.settings:
+            return None
+        adjectives = [reading for reading in previous.readings if reading.pos == ADJ]
+        if not adjectives or (previous.noun_share > 0.3 and not (row.is_capitalised(at + 1) and at == 1)):
+            return None
+        row.read[-1] = row.read[-1]._replace(word=self.maker.changed(previous, adjectives))
+        marker = self.grammar.markers[row.lower(at)]._replace(preposition=self.grammar.genitive)
+        return Found(at + 1, self.maker.word(row.lower(at), (), Kind(marker=marker, preposition="by")))
 
 
 class Suffixes(SpanFinder):

@@ -9,7 +9,7 @@ from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Wording
 from xlgen.translate.spans.codes import Codes
 from xlgen.translate.spans.dates import Dates
-from xlgen.translate.spans.function_words import Determiners, Prepositions, Suffixes
+from xlgen.translate.spans.function_words import Agents, Determiners, Prepositions, Suffixes
 from xlgen.translate.spans.measures import Measures
 from xlgen.translate.spans.names import Names
 from xlgen.translate.spans.quantities import Quantities
@@ -17,16 +17,28 @@ from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.tokens import MARK, PLACEHOLDER, WORD, Token, scan
 from xlgen.translate.word_reader import WordReader
 
-_FINDERS = (Dates, Quantities, Measures, Codes, Prepositions, Determiners, Suffixes, Names)  # the first to find wins
+_FINDERS = (
+    Dates,
+    Quantities,
+    Measures,
+    Codes,
+    Prepositions,
+    Agents,
+    Determiners,
+    Suffixes,
+    Names,
+)  # the first to find wins
 _PREFIXED = re.compile(r"(anti|pre|post|pro|non|multi|omega|covid|[delnop])-", re.IGNORECASE)  # anti-HIV, e-book
 
 
 class SpanReader:
-    def __init__(self, direction: Direction, reader: WordReader, wordings: Sequence[Wording]) -> None:
+    def __init__(
+        self, direction: Direction, reader: WordReader, wordings: Sequence[Wording], field: str | None
+    ) -> None:
         self._reader, self._wordings = reader, wordings
         self._language = direction.source
         self._labelled_nouns = conventions_of(direction.source.code).words("labelled_nouns")
-        self._finders = [finder(direction, reader) for finder in _FINDERS]
+        self._finders = [finder(direction, reader, field) for finder in _FINDERS]
         self._codes, self._quantities = self._finders[_FINDERS.index(Codes)], self._finders[_FINDERS.index(Quantities)]
         self._finders_for = lru_cache(1 << 17)(self._find_finders)
 

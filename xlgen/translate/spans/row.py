@@ -160,7 +160,8 @@ class Row:
 class SpanFinder(ABC):
     """Finds one kind of span."""
 
-    def __init__(self, direction: Direction, reader: WordReader) -> None:
+    def __init__(self, direction: Direction, reader: WordReader, field: str | None = None) -> None:
+        self.field = field
         self.direction, self.reader, self.maker = direction, reader, reader.maker
         self.source, self.target = (conventions_of(side.code) for side in (direction.source, direction.target))
         self.grammar = direction.source.grammar
