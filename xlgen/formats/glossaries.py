@@ -59,7 +59,8 @@ def sheet_header(first: Term) -> list[str]:
 def sheet_rows(term: Term, choices: Choices) -> list[list[str | float | None]]:
     """A row for each translation, or one with no target."""
     rows = []
-    for text, confidence in choices or [("", None)]:
+    given: Sequence[tuple[str, float | None]] = choices or [("", None)]
+    for text, confidence in given:
         cells: list[str | float | None] = [term.text, text, confidence if confidence is None else float(confidence)]
         shown = next((wording for wording in term.wordings or () if wording.text == text), None)
         if term.count is not None:
