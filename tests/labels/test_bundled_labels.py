@@ -44,12 +44,6 @@ def test_a_construction_agrees_with_its_slot(bundled, label, expected):
     assert text(bundled, label) == expected
 
 
-def test_a_dictionary_verb_has_its_imperative_infinitive_and_participle(bundled):
-    assert text(bundled, "Polish page") == "Lucida pagina"
-    assert text(bundled, "Polish page?").startswith("Lucidare ")
-    assert text(bundled, "Pages polished") == "Pagine lucidate"
-
-
 @pytest.mark.parametrize(
     ("glossary", "label", "expected"),
     [

@@ -9,6 +9,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from xlgen.languages.conventions import Conventions
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.placeholders import PLACEHOLDER
 
@@ -22,13 +23,14 @@ _TOKEN = re.compile(
     rf"""
       (?P<v>{_QUOTE}(?:{PLACEHOLDER.pattern}){_QUOTE}|{PLACEHOLDER.pattern})
     | (?P<n>\d+(?:[.,:/-]\d+)*(?:%|(?!\w)))
-    | (?P<c>(?:(?<!\S)\*?\.)?\w+(?:(?:\.|::)\w+)+ | (?<!\S)\*?\.\w+ | (?:\w+-)*\w*[\d_]\w*(?:-\w+)* | \w+(?:\+\+|\#))
+    | (?P<c>\[[A-Z][A-Z_]+\] | (?:(?<!\S)\*?\.)?\w+(?:(?:\.|::)\w+)+ | (?<!\S)\*?\.\w+ | (?:\w+-)*\w*[\d_]\w*(?:-\w+)* | \w+(?:\+\+|\#))
     | (?P<w>\w+(?:-\w+(?<![\d_]))*(?:['’](?=\w)(?:(?:t|re|ve|ll|m|d)\b)?)? | &(?=\s))
     | (?P<m>\.\.\.|\S)
     """,
     re.VERBOSE,
 )
 _SPACED_PLACEHOLDER = re.compile(r"[{<]|%\(")  # These may hold a space.
+_OPTIONAL_PLURAL = re.compile(r"(?<=[a-z]{3})\((e?s)\)")  # `file(s)`
 _ENDING = re.compile(r"(?<![\s.:?!…])\s*[.:?!…]+$")
 
 
@@ -47,8 +49,10 @@ class Label(NamedTuple):
 
 
 class LabelTokenizer:
-    def __init__(self, grammar: Grammar) -> None:
-        self._plain: dict[str, str] = {}
+    def __init__(self, grammar: Grammar, conventions: Conventions) -> None:
+        self._plain: dict[str, str] = {
+            short: form for form, (short, _) in conventions.table("habits").items() if short.isalpha()
+        }
         self.singular: dict[str, str] = {}  # `dei` -> `del`: a translation's articles get their number last
         for word, marker in grammar.markers.items():
             cells = (0, 0 if marker.cells & 0b0101 else 1)
@@ -63,6 +67,7 @@ class LabelTokenizer:
         text = text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
         ending = found[0] if not text[-1:].isalnum() and (found := _ENDING.search(text)) else ""
         text = text[: len(text) - len(ending)]
+        text = _OPTIONAL_PLURAL.sub(r"\1", text) if "s)" in text else text
         tokens: list[tuple[str, str]] = []
         for chunk in [text] if _SPACED_PLACEHOLDER.search(text) else text.split():
             tokens += self._tokens(chunk, not tokens)

@@ -20,6 +20,8 @@ from xlgen.constructions.tokens import (
     tie_key,
 )
 from xlgen.constructions.verbs import Verbs
+from xlgen.languages.conventions import conventions_of
+from xlgen.languages.elision import Elision
 from xlgen.languages.label_grammar import LabelGrammar
 from xlgen.languages.tags import ADJ, NOUN, PLURAL_CELLS
 from xlgen.languages.word_list import OTHER
@@ -54,6 +56,8 @@ class WordFacts(NamedTuple):
     is_plural: int = 0
     is_unknown: int = 0
     is_command: int = 0  # it may be an imperative
+    is_modifier: int = 0  # it may be an adjective or a participle
+    is_listed: int = 1  # in the lexicon, or among the verbs
     is_negation: int = 0
     is_barrier: int = 0  # nothing moves across it
     is_tie: int = 0  # the slash of `FTP/SSH`, whose two sides move only together
@@ -68,7 +72,8 @@ class LabelLanguage:
         settings = json.loads(arrays[f"{PREFIX}.{self.code}.grammar"].tobytes())
         self.label_grammar = LabelGrammar(settings, self.lexicon.word_list)
         self._nouns: dict[str, int] = settings.get("nouns", {})  # cells, where software differs from the lexicon
-        self.tokenizer = LabelTokenizer(self.grammar)
+        self.tokenizer = LabelTokenizer(self.grammar, conventions_of(self.code))
+        self.elision = Elision(self.grammar, conventions_of(self.code))
         self.verbs = Verbs(arrays, f"{PREFIX}.{self.code}.verbs")
         self.describe = lru_cache(1 << 17)(self._describe)
 
@@ -140,6 +145,8 @@ class LabelLanguage:
             is_plural,
             is_unknown,
             "imperative" in verb_forms,
+            bool(cells[ADJ] or {"participle", "gerund"} & {*verb_forms}),
+            bool(senses or verb_forms),
         )
         return facts, forms
 
@@ -183,6 +190,8 @@ class WordColumns(NamedTuple):
     is_plural: np.ndarray
     is_unknown: np.ndarray
     is_command: np.ndarray
+    is_modifier: np.ndarray
+    is_listed: np.ndarray
     is_negation: np.ndarray
     is_barrier: np.ndarray
     is_tie: np.ndarray

@@ -14,7 +14,7 @@ from xlgen.constructions.tables import ConstructionTable
 from xlgen.constructions.tokens import Label, general_key
 from xlgen.training.label_fitting import Judged
 from xlgen.translate.labels.decoder import Decoder
-from xlgen.translate.labels.pieces import CELL_BITS
+from xlgen.translate.labels.pieces import parts_of
 from xlgen.translate.labels.proposals import Keys, Proposer
 from xlgen.translate.labels.scorer import Scorer
 
@@ -35,7 +35,7 @@ class Trial(NamedTuple):
     def judge(self, proposer: Proposer, scorer: Scorer) -> Judged:
         found = self.decoder.decode(self.labels, proposer.propose(self.labels), scorer)
         owners, tokens = found.tokens
-        keys = np.array([general_key(key) for key in found.keys], object)[tokens >> CELL_BITS].tolist()
+        keys = np.array([general_key(key) for key in found.keys], object)[parts_of(tokens)[0]].tolist()
         bounds = pairwise(owners.searchsorted(np.arange(len(found.labels) + 1)).tolist())
         texts = (tuple(keys[start:stop]) for start, stop in bounds)
         is_right = [text in self.references[label] for text, label in zip(texts, found.labels.tolist(), strict=True)]

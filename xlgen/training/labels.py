@@ -24,6 +24,7 @@ from xlgen.translate.best import BestMethod
 from xlgen.translate.labels.decoder import Decoder
 from xlgen.translate.labels.proposals import Proposer
 from xlgen.translate.labels.scorer import Scorer
+from xlgen.translate.labels.translator import FIELD
 
 MIN_PRODUCTS = 2  # that attest a construction
 MOST_RULES = 90_000  # for each direction
@@ -68,7 +69,7 @@ def train_labels(
     products = numbers.repeat([len(file) for file in files])[aligned.kept]
     for direction, own in zip(directions, (aligned, aligned.reversed()), strict=True):
         tables, trials = count_direction(own, products)
-        proposer = Proposer(BestMethod(direction), own.source.language, own.target.language)
+        proposer = Proposer(BestMethod(direction, field=FIELD), own.source.language, own.target.language)
         packed |= tables | fit_direction(trials, proposer).pack(table_name(own))
     return packed
 

@@ -7,10 +7,9 @@ import numpy as np
 from xlgen.constructions.tables import SLOT_KEY
 from xlgen.constructions.tokens import GLUE, Label, is_literal, literal_text
 from xlgen.constructions.words import TERM, LabelLanguage, term_text
-from xlgen.languages.tags import ALL_CELLS
 from xlgen.terms.candidates import Origin
 from xlgen.translate.labels.decoder import Hypotheses
-from xlgen.translate.labels.pieces import CELL_BITS
+from xlgen.translate.labels.pieces import parts_of
 from xlgen.translate.labels.scorer import FLUENCY_FEATURES, OPTION_FEATURES, Scorer
 from xlgen.translate.labels.writing import write
 from xlgen.translate.results import Result, Translation, align_all
@@ -26,7 +25,7 @@ class Answers:
         self._found, self._scorer, self._language, self._capitalised = found, scorer, language, capitalised
         owners, tokens = found.tokens
         self._starts = owners.searchsorted(np.arange(len(found.labels) + 1))
-        self._words, self._cells = tokens >> CELL_BITS, tokens & ALL_CELLS
+        self._tokens = np.column_stack(parts_of(tokens))
         used = found.option_features[:, _COLUMNS][found.options[1]]
         self._uses = np.column_stack([np.bincount(found.options[0], column) for column in used.T])
 
@@ -48,9 +47,9 @@ class Answers:
     def _translation(
         self, row: str, label: Label, number: int, confidence: float, share: float, explain: bool
     ) -> Translation:
-        tokens = slice(self._starts[number], self._starts[number + 1])
-        keys = [self._found.keys[word] for word in self._words[tokens].tolist()]
-        text = write(label, keys, self._cells[tokens].tolist(), self._language, self._capitalised)
+        words, *cells = self._tokens[self._starts[number] : self._starts[number + 1]].T.tolist()
+        keys = [self._found.keys[word] for word in words]
+        text = write(label, keys, list(zip(*cells, strict=True)), self._language, self._capitalised)
         alignment = align_all(len(row.split()), len(text.split()))
         translation = Translation(text, None, None, round(float(confidence), 4), float(share), alignment)
         translation.origin = self._origin(number, keys)

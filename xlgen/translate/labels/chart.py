@@ -63,9 +63,9 @@ class Chart:
         self._batch, self._options, self._fluency, self._weights = batch, options, fluency, scorer.indicators
         used, self._rule_of = np.unique(options.rules, return_inverse=True)
         ends = _ends(rules.targets[used])  # (2 * rules, TARGET_WIDTH)
-        is_plural = batch.source.is_plural[rules.sources].any(axis=1)[rules.patterns[used]].repeat(2)
+        sources = np.pad(rules.sources[rules.patterns[used].repeat(2)], ((len(links), 0), (0, 0)))
         facts = batch.target_words.facts()
-        self._leaves = tokens_of(np.vstack((links, ends)), np.append(np.zeros(len(links), bool), is_plural), facts)
+        self._leaves = tokens_of(np.vstack((links, ends)), sources, facts, batch.source)
         self._pieces = summarise(self._leaves, facts, fluency)
         self._steps: list[tuple[Steps, np.ndarray]] = []  # with their indicators of agreement
         self._side = int(batch.lengths.max()) + 1

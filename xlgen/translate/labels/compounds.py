@@ -1,15 +1,20 @@
-"""Words with a hyphen that nothing knows as a whole."""
+"""Tokens that are cut otherwise once it is known what the tables lack: compounds, and names of several words."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from xlgen.constructions.tables import ConstructionTable
-from xlgen.constructions.tokens import Label, is_literal, tie_key
+from xlgen.constructions.tokens import CODE, LITERAL, Label, is_literal, tie_key
 from xlgen.constructions.words import LabelLanguage
 
 _SHORTEST_PART = 4  # `bi-weekly` and `sign-up` are not two words
 
 
-def split_compounds(label: Label, language: LabelLanguage, tables: Sequence[ConstructionTable]) -> Label:
+def recut(label: Label, language: LabelLanguage, tables: Sequence[ConstructionTable]) -> Label:
+    return _join_names(_split_compounds(label, language, tables), language)
+
+
+def _split_compounds(label: Label, language: LabelLanguage, tables: Sequence[ConstructionTable]) -> Label:
     """`Yellow-Blue` becomes two words, which stay tied."""
     if not any("-" in key for key in label.keys):
         return label
@@ -20,6 +25,24 @@ def split_compounds(label: Label, language: LabelLanguage, tables: Sequence[Cons
             tokens += [(parts[0].lower(), parts[0]), (tie_key("-"), "-"), (parts[1].lower(), parts[1])]
         else:
             tokens.append((key, piece))
+    keys, pieces = zip(*tokens, strict=True)
+    return Label(keys, pieces, label.ending)
+
+
+def _join_names(label: Label, language: LabelLanguage) -> Label:
+    """`Ada Lovelace` becomes one literal, so that it keeps its order and its capitals."""
+
+    def is_name(token: tuple[str, str]) -> bool:
+        key, piece = token
+        return piece.istitle() and piece.isalpha() and not language.describe(key)[0].is_listed
+
+    if sum(not language.describe(key)[0].is_listed for key in label.keys) < 2:
+        return label
+    tokens: list[tuple[str, str]] = []
+    for are_names, group in groupby(zip(label.keys, label.pieces, strict=True), is_name):
+        run = list(group)
+        name = " ".join(piece for _, piece in run)
+        tokens += [(LITERAL + CODE + name, name)] if are_names and len(run) > 1 else run
     keys, pieces = zip(*tokens, strict=True)
     return Label(keys, pieces, label.ending)
 

@@ -8,13 +8,12 @@ import numpy as np
 from xlgen.constructions.tables import TARGET_WIDTH, ConstructionTable
 from xlgen.constructions.tokens import Label
 from xlgen.constructions.words import LabelLanguage
-from xlgen.languages.tags import ALL_CELLS
 from xlgen.ragged import log_softmax, runs
 from xlgen.translate.labels.batch import Batch, number_rows
 from xlgen.translate.labels.chart import Chart, link_words
 from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.options import find_options
-from xlgen.translate.labels.pieces import CELL_BITS
+from xlgen.translate.labels.pieces import parts_of
 from xlgen.translate.labels.proposals import Proposal
 from xlgen.translate.labels.rules import gather_rules
 from xlgen.translate.labels.scorer import Scorer
@@ -71,9 +70,7 @@ class Decoder(NamedTuple):
         fluency = Fluency(batch, self.tables, scorer)
         found = Chart(batch, rules, options, links, fluency, scorer).search()
         owners, tokens = found.tokens
-        features, indicator_owners, indicators = fluency.describe(
-            found.labels, found.masses, owners, tokens >> CELL_BITS, tokens & ALL_CELLS
-        )
+        features, indicator_owners, indicators = fluency.describe(found.labels, found.masses, owners, *parts_of(tokens))
         used, option_numbers = np.unique(found.options[1], return_inverse=True)
         return Hypotheses(
             found.labels,

@@ -28,7 +28,7 @@ class Fluency:
             np.concatenate((column, OPENINGS, CLOSINGS))
             for column in (facts.general, facts.word_class, facts.stem * facts.is_content)
         )
-        self._stems, self._adjective_cells = facts.stem, facts.adjective_cells
+        self._stems = facts.stem
         self._histories = combine(0, self._hashes)
         self._class_histories = combine(_CLASS_PAIR, self._classes)
         self._unigrams = tables[0].ngrams.probabilities(self._hashes, 1)
@@ -53,7 +53,13 @@ class Fluency:
         return scores
 
     def describe(
-        self, labels: np.ndarray, masses: np.ndarray, owners: np.ndarray, words: np.ndarray, cells: np.ndarray
+        self,
+        labels: np.ndarray,
+        masses: np.ndarray,
+        owners: np.ndarray,
+        words: np.ndarray,
+        noun_cells: np.ndarray,
+        adjective_cells: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For translations of `labels`, whose `words` lie end to end: their features (translations, features), and
         their indicators with the translation that each belongs to."""
@@ -86,7 +92,7 @@ class Fluency:
             "class_ngrams": total(class_general),
             "memory_class_ngrams": total(class_own / class_general),
             **self._companions(labels, owners, words),
-            **agreement_features(owners, cells, self._adjective_cells[words]),
+            **agreement_features(owners, noun_cells, adjective_cells),
             "derivations": masses,
             "repeats": np.bincount(np.delete(text_owners[content], first_uses), minlength=count),
         }

@@ -11,11 +11,12 @@ from xlgen.constructions.words import WordColumns
 from xlgen.languages.tags import ALL_CELLS, PLURAL_CELLS
 from xlgen.ragged import expand, prune
 from xlgen.translate.labels.batch import SLOT, Batch, Matches
-from xlgen.translate.labels.rules import BUNDLED, MEMORY, POOLED, PROPOSED, Rules
+from xlgen.translate.labels.rules import AS_WRITTEN, BUNDLED, MEMORY, PROPOSED, Rules
 from xlgen.translate.labels.scorer import OPTION_FEATURES, Scorer, indicator_columns
 
 _MARGIN, _MOST = 8.0, 14  # for one match
 _FLOOR = 0.002  # of a probability that no evidence supports
+_ANY_FORM = 0.5  # the count that a gender and number has without being seen
 _UNRELATED = 0.04  # the probability under which a word does not translate another
 _PRIOR_COUNT = 1.0  # what the bundled model's opinion counts for against a client's own uses
 
@@ -49,6 +50,7 @@ def find_options(
     by_rule, probabilities = _rule_features(rules, batch.source, target, tables)
     features = np.zeros((len(OPTION_FEATURES), len(rules.patterns)), np.float32)
     by_place = _place_features(rules, probabilities, chosen, place)
+    by_place["form_share_as_whole"] = by_rule["form_share"][chosen] * is_whole
     by_place["copy_of_name"] = by_rule["copy"][chosen] * batch.capitals[places.labels, places.starts]
     for row, name in enumerate(OPTION_FEATURES):
         features[row] = by_rule.get(name, 0)
@@ -79,10 +81,11 @@ def _rule_features(
     evidence, sources = rules.evidence.T, rules.sources[rules.patterns]
     (count, _, _, target_count), (own_count, _, _, own_target_count) = evidence[BUNDLED], evidence[MEMORY]
     phrase_probability, phrase_confidence, verb_share, is_copy = evidence[PROPOSED]
-    pooled, own_pooled, proposed = evidence[POOLED]
+    written, own_written, proposed_as_written = evidence[AS_WRITTEN]
+    proposed = phrase_probability + verb_share
     total, own_total = rules.pattern_counts[:, rules.patterns, ANYWHERE]
-    probability = (0.7 * count + 0.3 * pooled + 0.5 * np.minimum(proposed, 1)) / (total + 1) + _FLOOR
-    own_probability = (0.7 * own_count + 0.3 * own_pooled + _PRIOR_COUNT * probability) / (own_total + _PRIOR_COUNT)
+    probability = (count + 0.5 * np.minimum(proposed, 1)) / (total + 1) + _FLOOR
+    own_probability = (own_count + _PRIOR_COUNT * probability) / (own_total + _PRIOR_COUNT)
     has_slot = (sources == SLOT).any(axis=1)
     source_words = source.is_content[sources].sum(axis=1, dtype=np.intp)
     content_words = target.is_content[rules.targets].sum(axis=1, dtype=np.intp)
@@ -108,14 +111,13 @@ def _rule_features(
         "probability": np.log(probability) * (1 - is_literal_copy),
         "attested": count > 0,
         "count": np.log1p(count),
-        "pooled_count": np.log1p(pooled),
+        "form_share": np.log((written + proposed_as_written + _ANY_FORM) / (count + proposed + _ANY_FORM)),
         "pattern_count": np.log1p(total),
         "probability_back": np.log((count + _FLOOR) / (target_count + 0.5)) * (count > 0),
         "noun_phrase": phrase_probability > 0,
-        "noun_phrase_probability": np.sqrt(phrase_probability),
-        "noun_phrase_confidence": phrase_confidence,
+        "noun_phrase_probability": np.sqrt(np.minimum(phrase_probability, 1)),
+        "noun_phrase_confidence": np.minimum(phrase_confidence, 1),
         "verb": np.sqrt(verb_share),
-        "inflected": ~evidence[: PROPOSED.stop].any(axis=0) & evidence[POOLED].any(axis=0),
         "copy": is_copy,
         "copy_of_unknown": is_copy * source.is_unknown[sources[:, 0]],
         "copy_of_foreign": is_copy * target.is_unknown[rules.targets[:, 0]],
@@ -123,7 +125,7 @@ def _rule_features(
         "memory_gain": np.log(own_probability / probability),
         "memory_attested": own_count > 0,
         "memory_count": np.log1p(own_count),
-        "memory_pooled_count": np.log1p(own_pooled),
+        "memory_form_share": np.log((own_written + _ANY_FORM) / (own_count + _ANY_FORM)),
         "memory_pattern_count": np.log1p(own_total),
         "memory_probability_back": np.log((own_count + _FLOOR) / (own_target_count + 0.5)) * (own_count > 0),
         **_word_features(sources, rules.targets, source, target, tables),

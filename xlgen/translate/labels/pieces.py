@@ -1,6 +1,6 @@
 """Runs of target words, known by what joining two of them needs: their edges, their hash, and what must agree.
 
-A token is a word's number with the cells that its noun may be in, in the low bits.
+A token is a word's number with the cells that it may be in as an adjective and as a noun, in the low bits.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from xlgen.languages.tags import ALL_CELLS, PLURAL_CELLS
 from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.scorer import AGREEMENTS
 
-CELL_BITS = 4
+_CELL_BITS = 4
 
 
 class Pieces(NamedTuple):
@@ -34,19 +34,34 @@ class Pieces(NamedTuple):
         return Pieces(*map(np.concatenate, zip(self, others, strict=True)))
 
 
-def tokens_of(words: np.ndarray, is_plural: np.ndarray, facts: WordColumns) -> np.ndarray:
-    """A noun that is the same in both numbers, like `file`, takes that of its row's source."""
-    cells = facts.noun_cells[words]
-    fitting = cells & np.where(is_plural, PLURAL_CELLS, ALL_CELLS ^ PLURAL_CELLS)[:, None]
-    return words << CELL_BITS | np.where(fitting > 0, fitting, cells)
+def tokens_of(words: np.ndarray, sources: np.ndarray, facts: WordColumns, source_facts: WordColumns) -> np.ndarray:
+    """Each row's source side settles what a word's spelling leaves open.
+
+    `file` is plural for `files`, and `stampante` is a noun for `printer` but an adjective for `printing`.
+    """
+    is_plural, has_noun, has_modifier = (
+        flags[sources].any(axis=1, keepdims=True)
+        for flags in (source_facts.is_plural, source_facts.noun_cells, source_facts.is_modifier)
+    )
+    nouns, adjectives = facts.noun_cells[words], facts.adjective_cells[words]
+    is_either = (nouns > 0) & (adjectives > 0)
+    fitting = nouns & np.where(is_plural, PLURAL_CELLS, ALL_CELLS ^ PLURAL_CELLS)
+    nouns = np.where(fitting > 0, fitting, nouns) * (~is_either | has_noun)
+    adjectives = adjectives * (~is_either | has_modifier | ~has_noun)
+    return (words << _CELL_BITS | adjectives) << _CELL_BITS | nouns
+
+
+def parts_of(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Their words, noun cells and adjective cells."""
+    cells = tokens.astype(np.uint8)
+    return tokens >> 2 * _CELL_BITS, cells & ALL_CELLS, cells >> _CELL_BITS
 
 
 def summarise(tokens: np.ndarray, facts: WordColumns, fluency: Fluency) -> Pieces:
     """From rows of tokens, padded with 0."""
-    words, cells, rows = tokens >> CELL_BITS, (tokens & ALL_CELLS).astype(np.uint8), np.arange(len(tokens))
+    (words, cells, agreeing), rows = parts_of(tokens), np.arange(len(tokens))
     lengths = np.count_nonzero(words, axis=1)
     pair_scores = fluency.pair_scores(words[:, :-1].ravel(), words[:, 1:].ravel()).reshape(len(words), -1)
-    agreeing = facts.adjective_cells[words]
     has_noun = ((cells > 0) & (agreeing == 0)).any(axis=1)
     nouns = cells * ((agreeing == 0) | ~has_noun[:, None])
     return Pieces(

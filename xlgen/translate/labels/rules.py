@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from xlgen.constructions.hashing import SortedKeys, combine, hash_rows, pattern_keys
-from xlgen.constructions.tables import ANYWHERE, SOURCE_WIDTH, TARGET_WIDTH, ConstructionTable
-from xlgen.constructions.words import Words
+from xlgen.constructions.tables import ANYWHERE, AS_WHOLE, SOURCE_WIDTH, TARGET_WIDTH, ConstructionTable
 from xlgen.languages.tags import CELLS
 from xlgen.translate.labels.batch import Batch, Matches, number_rows
 from xlgen.translate.labels.proposals import Proposal
 
-# Columns of the evidence. A table's counts are by place, and then the target side's; `POOLED` sums over the genders
-# and numbers of an agreeing word, for the bundled table, the memories and the proposals.
-BUNDLED, MEMORY, PROPOSED, POOLED = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 15)
+# Columns of the evidence. A table's counts are by place, and then the target side's. The genders and numbers of an
+# agreeing word share all but what they have AS_WRITTEN: counts in the bundled table and the memories, and proposals.
+BUNDLED, MEMORY, PROPOSED, AS_WRITTEN = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 15)
+_IS_COPY = PROPOSED.stop - 1
+_UNSHARED = [BUNDLED.start + AS_WHOLE, MEMORY.start + AS_WHOLE, _IS_COPY, *range(AS_WRITTEN.start, AS_WRITTEN.stop)]
 
 
 class Rules(NamedTuple):
@@ -53,7 +54,7 @@ def gather_rules(
         pattern_counts[int(table is not bundled)] += found.pattern_counts
 
     patterns, targets, evidence = map(np.concatenate, zip(*parts, strict=True))
-    patterns, targets, evidence = _inflect(patterns, targets, evidence, batch.target_words)
+    patterns, targets, evidence = _inflect(patterns, targets, evidence, sources, batch)
     rule_hashes = combine(hashes[patterns], hash_rows(batch.target_words.facts().exact[targets]))
     order = np.lexsort((rule_hashes, patterns))
     firsts = np.flatnonzero(np.diff(rule_hashes[order], prepend=np.uint64(0)))
@@ -62,24 +63,29 @@ def gather_rules(
 
 
 def _evidence(columns: slice, values: np.ndarray) -> np.ndarray:
-    evidence = np.zeros((len(values), POOLED.stop), np.float32)
+    evidence = np.zeros((len(values), AS_WRITTEN.stop), np.float32)
     evidence[:, columns] = values
     phrase_probability, _, verb_share, _ = evidence[:, PROPOSED].T
     own = evidence[:, BUNDLED][:, ANYWHERE], evidence[:, MEMORY][:, ANYWHERE], phrase_probability + verb_share
-    evidence[:, POOLED] = np.column_stack(own)
+    evidence[:, AS_WRITTEN] = np.column_stack(own)
     return evidence
 
 
 def _inflect(
-    patterns: np.ndarray, targets: np.ndarray, evidence: np.ndarray, words: Words
+    patterns: np.ndarray, targets: np.ndarray, evidence: np.ndarray, sources: np.ndarray, batch: Batch
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Add the other genders and numbers of each target that waits for its noun: `X non trovato`, `X non trovate`."""
-    facts = words.facts()
+    words, facts = batch.target_words, batch.target_words.facts()
     agrees = facts.adjective_cells > 0
-    is_noun = (facts.noun_cells > 0) & ~agrees
-    rules = np.flatnonzero(
-        agrees[targets].any(axis=1) & ~is_noun[targets].any(axis=1) & evidence[:, POOLED].any(axis=1)
+    # For a source that cannot be an adjective, `attiva` is a command and `stampante` a noun.
+    has_modifier = (batch.source.is_modifier[sources].any(axis=1) | ~batch.source.is_content[sources].any(axis=1))[
+        patterns
+    ]
+    is_noun, is_other = (facts.noun_cells > 0) & ~agrees, agrees & (facts.noun_cells | facts.is_command > 0)
+    waits = (
+        agrees[targets].any(axis=1) & ~is_noun[targets].any(axis=1) & (has_modifier | ~is_other[targets].any(axis=1))
     )
+    rules = np.flatnonzero(waits & evidence[:, AS_WRITTEN].any(axis=1))
     forms = np.arange(len(agrees)).repeat(len(CELLS)).reshape(-1, len(CELLS))  # (words, cells)
     for word in np.flatnonzero(agrees & (np.bincount(targets[rules].ravel(), minlength=len(agrees)) > 0)).tolist():
         key = words.keys[word]
@@ -88,6 +94,6 @@ def _inflect(
     is_new = (variants != targets[rules, None]).any(axis=2)
     is_new[:, 2:] &= (variants[:, 2:] != variants[:, :2]).any(axis=2)  # `verde` serves both genders
     origins = rules[is_new.nonzero()[0]]
-    pooled = np.zeros((len(origins), evidence.shape[1]), np.float32)
-    pooled[:, POOLED] = evidence[origins, POOLED]
+    pooled = evidence[origins]
+    pooled[:, _UNSHARED] = 0
     return np.append(patterns, patterns[origins]), np.vstack((targets, variants[is_new])), np.vstack((evidence, pooled))

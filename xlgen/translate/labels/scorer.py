@@ -11,26 +11,26 @@ import numpy as np
 
 from xlgen.composition.network import Network
 
-# Each feature has the weight that fitting starts from. The last seven depend on the option's place in its label.
+# Each feature has the weight that fitting starts from. The last eight depend on the option's place in its label.
 OPTION_FEATURES = {
     # the rule's shape
     "rules": 0.0, "slots": 0.0, "source_words": 0.0, "is_phrase": 0.0, "content_words": 1.5, "function_words": 0.6,
     "fewer_words": -0.3, "drops_a_word": 0.0, "loses_plural": -0.5, "gains_plural": -0.5,
     # its counts in the bundled table
-    "probability": 0.7, "probability_back": 0.2, "attested": 0.0, "count": 0.0, "pooled_count": 0.0,
+    "probability": 0.7, "probability_back": 0.2, "attested": 0.0, "count": 0.0, "form_share": 0.1,
     "pattern_count": 0.0,
     # who else proposed it
-    "noun_phrase": 0.0, "noun_phrase_probability": 0.0, "noun_phrase_confidence": 0.5, "verb": 0.0, "inflected": -0.3,
+    "noun_phrase": 0.0, "noun_phrase_probability": 0.0, "noun_phrase_confidence": 0.5, "verb": 0.0,
     "copy": -1.0, "copy_of_unknown": 3.0, "copy_of_foreign": 0.0, "literal": 0.0,
     # its counts in the user's memories
     "memory_gain": 0.7, "memory_probability_back": 0.1, "memory_attested": 0.0, "memory_count": 0.0,
-    "memory_pooled_count": 0.0, "memory_pattern_count": 0.0,
+    "memory_form_share": 0.1, "memory_pattern_count": 0.0,
     # its words, one by one
     "words_forward": 0.2, "words_backward": 0.4, "words_covered": 0.2, "words_lost": -0.5, "words_added": -0.3,
     "memory_words_forward": 0.2, "memory_words_backward": 0.2,
     # its place
     "copy_of_name": 1.0, "at_start": 0.0, "as_whole": 0.0, "place_gain": 0.4, "place_count": 0.0,
-    "memory_place_gain": 0.3, "memory_place_count": 0.0,
+    "memory_place_gain": 0.3, "memory_place_count": 0.0, "form_share_as_whole": 0.5,
 }  # fmt: skip
 FLUENCY_FEATURES = {
     "ngrams": 0.3, "memory_ngrams": 0.2, "content_ngrams": 0.1, "memory_content_ngrams": 0.1, "class_ngrams": 0.2,

@@ -14,7 +14,7 @@ from xlgen.terms.glossary import Glossary
 from xlgen.translate.best import BestMethod
 from xlgen.translate.labels.answers import Answers
 from xlgen.translate.labels.commands import is_command, is_like_memory, is_of_interface
-from xlgen.translate.labels.compounds import split_compounds
+from xlgen.translate.labels.compounds import recut
 from xlgen.translate.labels.decoder import Decoder
 from xlgen.translate.labels.proposals import Proposal, Proposer
 from xlgen.translate.labels.scorer import Scorer
@@ -86,7 +86,7 @@ class LabelTranslator:
             for at, label in enumerate(labels):
                 labels[at], proposals = binder.bind(label)
                 terms |= dict.fromkeys(proposals)
-        labels = [split_compounds(label, decoder.source, decoder.tables) for label in labels]
+        labels = [recut(label, decoder.source, decoder.tables) for label in labels]
         found = decoder.decode(labels, [*terms, *self._proposer.propose(labels)], self._scorer)
         capitalised = ChainMap(*(table.capitalised for table in reversed(decoder.tables)), self._proposer.capitalised)
         return Answers(found, self._scorer, decoder.target, capitalised).results(rows, labels, top, explain)

@@ -10,30 +10,40 @@ _STOPS = frozenset(".?!|→")
 
 
 def write(
-    label: Label, keys: Sequence[str], cells: Sequence[int], language: LabelLanguage, capitalised: Mapping[str, str]
+    label: Label,
+    keys: Sequence[str],
+    cells: Sequence[tuple[int, int]],
+    language: LabelLanguage,
+    capitalised: Mapping[str, str],
 ) -> str:
-    """`apri il immagine` for `Open image...` is `Apri l'immagine...`. `cells` has a mask for each noun."""
+    """`apri il immagine` for `Open image...` is `Apri l'immagine...`. `cells` are as a noun and as an adjective."""
     as_written = dict(zip(label.keys, label.pieces, strict=True))
     is_shouted = sum(piece.isupper() for piece in label.pieces) == len(label.pieces) > 1
     words: list[str] = []  # from the end, since an article depends on what follows it
     noun_cells = ALL_CELLS
-    for key, mask in zip(reversed(keys), reversed(cells), strict=True):
+    for key, (as_noun, as_adjective) in zip(reversed(keys), reversed(cells), strict=True):
         following = words[-1].lstrip(GLUE) if words else ""
         facts = language.describe(key)[0]
         if is_literal(key):
             words.append(term_text(key) if key.startswith(TERM) else literal_text(key))
-            noun_cells = mask or ALL_CELLS
+            noun_cells = as_noun or as_adjective or ALL_CELLS
         elif marker := language.grammar.markers.get(key):
             cell = (noun_cells & -noun_cells).bit_length() - 1
-            article = language.grammar.introduce(marker.preposition, marker.article, cell, following)
+            article = language.elision.introduce(marker.preposition, marker.article, cell, following)
             words += reversed(article if words and marker.article else [key])
             noun_cells = ALL_CELLS
         else:
             source_spelling = as_written.get(key, "")
             keeps_capitals = source_spelling and (facts.is_unknown or not source_spelling[1:].islower())
             word = source_spelling if keeps_capitals and facts.is_content else capitalised.get(key, key)
+            if (
+                following
+                and not facts.is_content
+                and not (short := language.elision.before(word, following)).endswith("'")
+            ):
+                word = short  # `ed`, `nessuno`; labels do not elide `nessuna immagine`
             words.append(GLUE + word if word.startswith("'") else word.upper() if is_shouted else word)
-            noun_cells = facts.adjective_cells & noun_cells or mask or facts.adjective_cells or noun_cells
+            noun_cells = as_adjective & noun_cells or as_noun or as_adjective or noun_cells
     words.reverse()
     _capitalise(words, keys, label)
     text = " ".join(word + GLUE if word.endswith("'") and word[:-1].isalpha() else word for word in words)
