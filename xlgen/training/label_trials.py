@@ -1,9 +1,9 @@
 """Labels of held-out products, each with tables that never saw its product, and some with a memory of their own."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ _LONG_LABELS = 0.1  # the share of the longer ones that is tried too
 _MOST_TOKENS = 13
 _LARGEST_MEMORY, _SMALL_MEMORIES = 4000, (100, 400)
 _LEAST_FOR_A_MEMORY = 800  # labels of a product
+_JARGON_SHARE = 0.25
 _BATCH_SIZE = 1024
 
 
@@ -32,8 +33,20 @@ class Trial(NamedTuple):
     labels: Sequence[Label]
     references: Sequence[set[Keys]]
 
-    def judge(self, proposer: Proposer, scorer: Scorer) -> Judged:
-        found = self.decoder.decode(self.labels, proposer.propose(self.labels), scorer)
+    def judge(self, proposer: Proposer, scorer: Scorer, jargon: Set[str]) -> Judged:
+        """The phrase model has read every product, so what it may owe to this one is withheld, or the fit would trust
+        it too much: its whole terms, and its opinion of the `jargon` that a table can translate."""
+        source, tables = self.decoder.source, self.decoder.tables
+        words = list({key for label in self.labels for key in label.keys} & jargon)
+        hashes = [source.describe(word)[0].exact for word in words]
+        withheld = set(compress(words, np.logical_or.reduce([table.knows(hashes) for table in tables])))
+        proposals = [
+            proposal
+            for proposal in proposer.propose(self.labels)
+            if not proposal.phrase_probability
+            or (proposal.source not in proposer.terms and withheld.isdisjoint(proposal.source))
+        ]
+        found = self.decoder.decode(self.labels, proposals, scorer)
         owners, tokens = found.tokens
         keys = np.array([general_key(key) for key in found.keys], object)[parts_of(tokens)[0]].tolist()
         bounds = pairwise(owners.searchsorted(np.arange(len(found.labels) + 1)).tolist())
@@ -44,6 +57,17 @@ class Trial(NamedTuple):
     def sample(self, places: range, cycle: int) -> "Trial":
         kept = [number for number in range(len(self.labels)) if number % cycle in places]
         return Trial(self.decoder, [self.labels[at] for at in kept], [self.references[at] for at in kept])
+
+
+def find_jargon(labels: Sequence[Label], products: np.ndarray) -> set[str]:
+    """The words that one product has much of the say over."""
+    uses = Counter(
+        (key, product) for label, product in zip(labels, products.tolist(), strict=True) for key in label.keys
+    )
+    says = defaultdict(list)
+    for (key, _), count in uses.items():
+        says[key].append(count**0.5)
+    return {key for key, shares in says.items() if max(shares) >= _JARGON_SHARE * sum(shares)}
 
 
 def label_share(aligned: AlignedLabels, rows: np.ndarray) -> float:

@@ -1,7 +1,7 @@
 """The stage that learns to translate interface labels: constructions, n-grams, weights and the calibration."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,7 +19,7 @@ from xlgen.model.phrases import Direction
 from xlgen.ragged import runs
 from xlgen.training.label_fitting import Judged, fit_label_scorer
 from xlgen.training.label_languages import VerbPair, pack_languages
-from xlgen.training.label_trials import Trial, label_share, make_trials
+from xlgen.training.label_trials import Trial, find_jargon, label_share, make_trials
 from xlgen.translate.best import BestMethod
 from xlgen.translate.labels.decoder import Decoder
 from xlgen.translate.labels.proposals import Proposer
@@ -70,7 +70,9 @@ def train_labels(
     for direction, own in zip(directions, (aligned, aligned.reversed()), strict=True):
         tables, trials = count_direction(own, products)
         proposer = Proposer(BestMethod(direction, field=FIELD), own.source.language, own.target.language)
-        packed |= tables | fit_direction(trials, proposer).pack(table_name(own))
+        packed |= tables | fit_direction(trials, proposer, find_jargon(own.source.labels, products)).pack(
+            table_name(own)
+        )
     return packed
 
 
@@ -96,12 +98,12 @@ def count_direction(aligned: AlignedLabels, products: np.ndarray) -> tuple[dict[
     return tables_without([]), trials
 
 
-def fit_direction(trials: Sequence[Trial], proposer: Proposer) -> Scorer:
+def fit_direction(trials: Sequence[Trial], proposer: Proposer, jargon: Set[str]) -> Scorer:
     """Each round translates labels that no fit has seen, as a user's will be, and then fits on all so far."""
     scorer, lists = Scorer.start(), list[Judged]()
     for places, iterations in ROUNDS:
         samples = [sample for trial in trials if (sample := trial.sample(places, _ROUND_CYCLE)).labels]
-        unseen, searcher = [sample.judge(proposer, scorer) for sample in samples], scorer
+        unseen, searcher = [sample.judge(proposer, scorer, jargon) for sample in samples], scorer
         lists += unseen
         scorer = fit_label_scorer(lists, scorer, iterations) if lists else scorer
     return scorer._replace(calibrator=_calibrate(unseen or lists, searcher))

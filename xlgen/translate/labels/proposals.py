@@ -39,6 +39,7 @@ class Proposer:
     def __init__(self, phrases: BestMethod, source: LabelLanguage, target: LabelLanguage) -> None:
         self._phrases, self._source, self._target = phrases, source, target
         self._known: dict[Keys, list[Proposal]] = {}
+        self.terms: set[Keys] = set()  # the spans of several words that the phrase model knew as a whole
         self.capitalised: dict[str, str] = {}  # by key, what the phrase engine wrote with capitals
 
     def propose(self, labels: Sequence[Label]) -> list[Proposal]:
@@ -53,6 +54,8 @@ class Proposer:
             self._phrases.translate_spans([Span(" ".join(span)) for span in nominal], _NOUN_PHRASES) if nominal else []
         )
         for span, result in zip(nominal, results, strict=True):
+            if len(span) > 1 and result.best and result.best.origin == "attested":
+                self.terms.add(span)
             for translation in result.translations:
                 if target := self._target_keys(translation.text):
                     new[span].append(Proposal(span, target, translation.probability, translation.confidence))
