@@ -10,6 +10,7 @@ from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.links import IS_ADJECTIVE, IS_BARE
 from xlgen.languages.tags import ADJ, TAGS
 from xlgen.training.config import read_config
+from xlgen.training.lists.learned import Knowledge
 from xlgen.training.pipeline import Pipeline
 
 CONFIG = Path(__file__).with_name("en-it.toml")
@@ -23,7 +24,7 @@ def main(data_dir: Annotated[Path, typer.Option()], cache: Annotated[Path, typer
 
 
 def holes(pipeline, each):
-    attested = pipeline.list_evidence(is_trial=False).product.attested
+    attested = pipeline.list_evidence(Knowledge.ALL).product.attested
     for side, inventory in enumerate(pipeline.inventories.product.sides):
         weights = np.bincount(attested.entries[side], attested.weights[side], len(inventory.lexemes))
         is_word = np.array([lexeme.weight > 0 and lexeme.lemma.islower() for lexeme in inventory.lexemes])

@@ -18,9 +18,9 @@ from xlgen.training.lists.evidence import ListEvidence
 from xlgen.training.monolingual import Counted
 from xlgen.training.resources import Resources
 
-_MOST_PROPOSALS, _PROPOSAL_MARGIN = 14, 5.0
+_MOST_PROPOSALS, _PROPOSAL_MARGIN = 16, 5.0
 _PRIOR_STRENGTH = 30
-_LEAST_PROPOSED_SHARE = 0.03  # in any one field
+_LEAST_PROPOSED_SHARE = 0.012  # in any one field
 
 
 def proposal_arrays(

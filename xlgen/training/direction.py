@@ -73,7 +73,21 @@ def fit_direction(
     fitter = Fitter(tables.direction(side, arrays), without, seed)
     fitted = fitter.fit_ranking(references)
     advance(1)
-    return Scoring(fitter.fit_confidence(references, fitted), pruner)
+    return Scoring(fitted._replace(general=fitter.fit_confidence(references, fitted.general)), pruner)
+
+
+def calibrate_fields(
+    side: int,
+    tables: Parts,
+    arrays: Arrays,
+    scoring: Scoring,
+    references: Sequence[ReferenceSet],
+    without: Collection[str],
+    seed: int,
+) -> Scoring:
+    """`tables` and the direction's `arrays` are those of `Knowledge.STRANGER`."""
+    field = Fitter(tables.direction(side, arrays), without, seed).fit_field_confidence(references, scoring.fitted)
+    return scoring._replace(fitted=scoring.fitted._replace(field=field))
 
 
 def score_without_references(

@@ -12,7 +12,7 @@ from xlgen.composition.choices import Choices, fit_network
 from xlgen.composition.network import Network
 from xlgen.formats.references import Reference
 from xlgen.languages.tokens import key_of
-from xlgen.model.features import SCORERS
+from xlgen.model.features import LINK_ROW, SCORERS
 from xlgen.model.fields import FIELDS
 from xlgen.model.phrases import Direction
 from xlgen.model.scorers import Scorers
@@ -27,6 +27,8 @@ from xlgen.translate.search import Beam
 _TRAINING_BEAM = Beam(8.0, 30)
 _LINK_ROUNDS = 2
 _SENSE_WEIGHT = 5.0
+# References that were extracted word by word lack the free translations, and so underrate a term against its words.
+_TERM_LEAD = 0.3
 _FIELD_WEIGHT = 0.3  # of a field's references, for the scorers that are told no field
 
 
@@ -83,39 +85,48 @@ class Fitter:
         choices = [self._word_choices(parsed, unfitted) for parsed in self._parse(sets, with_field=False)]
         return self._fit("word_scorer", choices, unfitted, unfitted, _GENERAL_SIZES)
 
-    def fit_ranking(self, sets: Sequence[ReferenceSet], start: Fitted | None = None) -> Fitted:
-        """The scorers of words and links. A `start` finds the rivals to learn from, which saves a round."""
-        general = self._fit_ranking(
-            self._parse(sets, False), Scorers.unfitted(self.without), _GENERAL_SIZES, start and start.general
-        )
+    def fit_ranking(self, sets: Sequence[ReferenceSet]) -> Fitted:
+        """The scorers of words and links."""
+        general = self._fit_ranking(self._parse(sets, False), Scorers.unfitted(self.without), _GENERAL_SIZES, None)
         fielded = self._parse([found for found in sets if found.field], True)
-        return Fitted(general, self._fit_ranking(fielded, general, _FIELD_SIZES, start.field if start else general))
+        return Fitted(general, self._fit_ranking(fielded, general, _FIELD_SIZES, general))
 
-    def fit_confidence(self, sets: Sequence[ReferenceSet], fitted: Fitted) -> Fitted:
+    def fit_confidence(self, sets: Sequence[ReferenceSet], general: Scorers) -> Scorers:
         """Scorers look surer than they are on their own references, so each half is judged by the other half's."""
-        judged: list[list[dict[str, Choices]]] = [[], []]  # in general, and with a field
+        judged, unfitted = [], Scorers.unfitted(self.without)
         for half in (0, 1):
-            others = self.fit_ranking([found.half(1 - half) for found in sets], fitted)
-            held_out = [found.half(half) for found in sets if found.calibrates]
-            judged[0] += [self._judged(parsed, others.general) for parsed in self._parse(held_out, False)]
-            fielded = [found for found in held_out if found.field]
-            judged[1] += [self._judged(parsed, others.field) for parsed in self._parse(fielded, True)]
-        general, field = fitted
+            others = self._parse([found.half(1 - half) for found in sets], False)
+            scorers = self._fit_ranking(others, unfitted, _GENERAL_SIZES, general)
+            held_out = self._parse([found.half(half) for found in sets if found.calibrates], False)
+            judged += [self._judged(parsed, scorers) for parsed in held_out]
+        return self._fit_calibrators(judged, general, general, _GENERAL_SIZES)
+
+    def fit_field_confidence(self, sets: Sequence[ReferenceSet], fitted: Fitted) -> Scorers:
+        """On a model that has never seen the lists that `sets` come from."""
+        held_out = self._parse([found for found in sets if found.calibrates and found.field], True)
+        judged = [self._judged(parsed, fitted.field) for parsed in held_out]
+        return self._fit_calibrators(judged, fitted.field, fitted.general, _FIELD_SIZES)
+
+    def _fit_calibrators(
+        self, judged: Sequence[dict[str, Choices]], scorers: Scorers, prior: Scorers, sizes: dict[str, _Size]
+    ) -> Scorers:
         for name in ("calibrator", "word_calibrator"):
-            general = self._fit(name, [found.get(name) for found in judged[0]], general, general, _GENERAL_SIZES)
-            field = self._fit(name, [found.get(name) for found in judged[1]], field, general, _FIELD_SIZES)
-        return Fitted(general, field)
+            scorers = self._fit(name, [found.get(name) for found in judged], scorers, prior, sizes)
+        return scorers
 
     def _fit_ranking(
         self, parsed: Sequence[_Parsed], prior: Scorers, sizes: dict[str, _Size], start: Scorers | None
     ) -> Scorers:
+        """A `start` finds the rivals to learn from, which saves a round."""
         scorers = self._fit(
             "word_scorer", [self._word_choices(one, prior) for one in parsed], start or prior, prior, sizes
         )
         for _ in range(1 if start else _LINK_ROUNDS):
             choices = [self._link_choices(one, scorers) for one in parsed]
             scorers = self._fit("link_scorer", choices, scorers, prior, sizes)
-        return scorers
+        linear = scorers.link_scorer.linear.copy()
+        linear[LINK_ROW["term_best_labelled"]] += _TERM_LEAD * ("lists" not in self.without)
+        return scorers._replace(link_scorer=scorers.link_scorer._replace(linear=linear))
 
     def _fit(
         self, name: str, choices: Sequence[Choices | None], scorers: Scorers, prior: Scorers, sizes: dict[str, _Size]

@@ -27,6 +27,7 @@ from xlgen.training.direction import (
     Arrays,
     Parts,
     Scoring,
+    calibrate_fields,
     direction_arrays,
     fit_direction,
     score_without_references,
@@ -36,7 +37,7 @@ from xlgen.training.inventory import Inventories, take_inventories
 from xlgen.training.label_stage import label_arrays
 from xlgen.training.language_tables import language_arrays
 from xlgen.training.lists.evidence import ListEvidence, weigh_lists
-from xlgen.training.lists.learned import Lists, learn_lists
+from xlgen.training.lists.learned import Knowledge, Lists, learn_lists
 from xlgen.training.monolingual import Counted, count_side
 from xlgen.training.new_language import derive_resources
 from xlgen.training.no_corpus import assume_counts, vocabulary_text
@@ -182,17 +183,16 @@ class EvidenceStages(TextStages):
         stages = (self._plan(f"{code} neighbours", find_similar) for code in self.codes)
         return [stage(side, inventories, space, later(self.hubness[1 - side])) for side, stage in enumerate(stages)]
 
-    def list_evidence(self, is_trial: bool) -> Stage[ListEvidence | None]:
-        """The scorers are fitted on a *trial* model, which lacks the rows that are held out for that."""
-        stage = self._plan(self._named("list evidence", is_trial), weigh_lists)
-        return stage(later(self.lists), later(self.inventories), all_later(self.resources), not self._differs(is_trial))
+    def list_evidence(self, knowledge: Knowledge) -> Stage[ListEvidence | None]:
+        stage = self._plan(self._named("list evidence", knowledge), weigh_lists)
+        return stage(later(self.lists), later(self.inventories), all_later(self.resources), self._effective(knowledge))
 
-    def candidates(self, side: int, is_trial: bool, without: Sequence[str]) -> Stage[Candidates]:
-        return self._plan(self._named(f"{self.codes[side]} candidates", is_trial), pool_candidates)(
+    def candidates(self, side: int, knowledge: Knowledge, without: Sequence[str]) -> Stage[Candidates]:
+        return self._plan(self._named(f"{self.codes[side]} candidates", knowledge), pool_candidates)(
             side=side,
             inventories=later(self.inventories),
             bilingual=later(self.bilingual),
-            lists=later(self.list_evidence(is_trial)),
+            lists=later(self.list_evidence(knowledge)),
             similar=later(self.similar[side]),
             space=later(self.lemma_space),
             hubness=all_later(self.hubness),
@@ -208,11 +208,12 @@ class EvidenceStages(TextStages):
             *given
         )
 
-    def _differs(self, is_trial: bool) -> bool:
-        return is_trial and any(group.held_out for group in self.config.lists)
+    def _effective(self, knowledge: Knowledge) -> Knowledge:
+        """With no row held out, all three models are one."""
+        return knowledge if any(group.held_out for group in self.config.lists) else Knowledge.ALL
 
-    def _named(self, name: str, is_trial: bool) -> str:
-        return f"{name} for fitting" if self._differs(is_trial) else name
+    def _named(self, name: str, knowledge: Knowledge) -> str:
+        return name + self._effective(knowledge).value
 
 
 class Pipeline(EvidenceStages):
@@ -245,8 +246,8 @@ class Pipeline(EvidenceStages):
             space=later(self.lemma_space),
             counted=all_later(self.counted),
             bilingual=later(self.bilingual),
-            lists=later(self.list_evidence(is_trial=True)),
-            candidates=[later(self.candidates(side, is_trial=True, without=[])) for side in SIDES],
+            lists=later(self.list_evidence(Knowledge.TRIAL)),
+            candidates=[later(self.candidates(side, Knowledge.TRIAL, without=[])) for side in SIDES],
             seed=self.config.seed,
         )
 
@@ -254,25 +255,15 @@ class Pipeline(EvidenceStages):
     def scorings(self) -> list[Stage[Scoring]]:
         return [self._scoring(side) for side in SIDES]
 
-    def tables(self, is_trial: bool) -> Stage[Parts]:
-        parts = [self.composition, *(stage for side in SIDES for stage in self._tables_of(side, is_trial))]
-        join = self._plan(self._named("tables", is_trial), join_tables, place=Place.HERE)
+    def tables(self, knowledge: Knowledge) -> Stage[Parts]:
+        parts = [self.composition, *(stage for side in SIDES for stage in self._tables_of(side, knowledge))]
+        join = self._plan(self._named("tables", knowledge), join_tables, place=Place.HERE)
         return join(self.codes, all_later(self.counted), later(self.lists), all_later(parts))
 
-    def phrase_model(self, is_trial: bool = False) -> Stage[Parts]:
-        parts = [
-            self._plan(self._named(f"{self.codes[side]} direction", is_trial), direction_arrays)(
-                side=side,
-                tables=later(self.tables(is_trial)),
-                candidates=later(self.candidates(side, is_trial, self.config.without)),
-                bilingual=later(self.bilingual),
-                lists=later(self.list_evidence(is_trial)),
-                scoring=later(self.scorings[side]),
-            )
-            for side in SIDES
-        ]
-        join = self._plan(self._named("phrases", is_trial), add_arrays, place=Place.HERE)
-        return join(later(self.tables(is_trial)), all_later(parts))
+    def phrase_model(self, knowledge: Knowledge = Knowledge.ALL) -> Stage[Parts]:
+        parts = [self._direction(side, knowledge, self.scorings[side]) for side in SIDES]
+        join = self._plan(self._named("phrases", knowledge), add_arrays, place=Place.HERE)
+        return join(later(self.tables(knowledge)), all_later(parts))
 
     @cached_property
     def model(self) -> Stage[Parts]:
@@ -283,10 +274,10 @@ class Pipeline(EvidenceStages):
         )
         return self._plan("model", add_arrays, place=Place.HERE)(later(self.phrase_model()), all_later(parts))
 
-    def _tables_of(self, side: int, is_trial: bool) -> list[Stage[Arrays]]:
+    def _tables_of(self, side: int, knowledge: Knowledge) -> list[Stage[Arrays]]:
         code, inventories, bilingual = self.codes[side], later(self.inventories), later(self.bilingual)
         counted, languages = all_later(self.counted), all_later(self.resources)
-        all_lists, lists = later(self.list_evidence(False)), later(self.list_evidence(is_trial))
+        all_lists, lists = later(self.list_evidence(Knowledge.ALL)), later(self.list_evidence(knowledge))
         return [
             self._plan(f"{code} words", language_arrays)(
                 side, languages[side], inventories, counted[side], bilingual, all_lists, later(self.lemma_space)
@@ -295,26 +286,45 @@ class Pipeline(EvidenceStages):
                 side, self.codes, inventories, bilingual, all_lists, later(self.similar[side])
             ),
             self._plan(f"{code} links", proposal_arrays)(side, languages, counted[1 - side], bilingual, all_lists),
-            self._plan(self._named(f"{code} usage", is_trial), usage_arrays)(
+            self._plan(self._named(f"{code} usage", knowledge), usage_arrays)(
                 side, code, inventories, counted[side], lists, self.config.pairs
             ),
         ]
 
+    def _direction(self, side: int, knowledge: Knowledge, scoring: Stage[Scoring]) -> Stage[Arrays]:
+        return self._plan(self._named(f"{self.codes[side]} direction", knowledge), direction_arrays)(
+            side=side,
+            tables=later(self.tables(knowledge)),
+            candidates=later(self.candidates(side, knowledge, self.config.without)),
+            bilingual=later(self.bilingual),
+            lists=later(self.list_evidence(knowledge)),
+            scoring=later(scoring),
+        )
+
     def _scoring(self, side: int) -> Stage[Scoring]:
-        code, without, tables = self.codes[side], sorted(self.config.without), later(self.tables(is_trial=True))
+        code, without, tables = self.codes[side], sorted(self.config.without), later(self.tables(Knowledge.TRIAL))
         if not self.config.has_references:
-            unlisted = later(self.candidates(side, is_trial=True, without=["dictionary", "clues", "lists"]))
+            unlisted = later(self.candidates(side, Knowledge.TRIAL, without=["dictionary", "clues", "lists"]))
             score = self._plan(f"{code} scorers", score_without_references)
             return score(side, tables, unlisted, later(self.bilingual), without, self.config.seed)
         references = self._plan(f"{code} references", gather_references)(
             side, later(self.references), later(self.lists)
         )
-        return self._plan(f"{code} scorers", fit_direction, FITTING_STEPS)(
+        scoring = self._plan(f"{code} scorers", fit_direction, FITTING_STEPS)(
             side=side,
             tables=tables,
-            candidates=later(self.candidates(side, is_trial=True, without=without)),
+            candidates=later(self.candidates(side, Knowledge.TRIAL, without=without)),
             bilingual=later(self.bilingual),
-            lists=later(self.list_evidence(is_trial=True)),
+            lists=later(self.list_evidence(Knowledge.TRIAL)),
+            references=later(references),
+            without=without,
+            seed=self.config.seed,
+        )
+        return self._plan(f"{code} confidence in fields", calibrate_fields)(
+            side=side,
+            tables=later(self.tables(Knowledge.STRANGER)),
+            arrays=later(self._direction(side, Knowledge.STRANGER, scoring)),
+            scoring=later(scoring),
             references=later(references),
             without=without,
             seed=self.config.seed,

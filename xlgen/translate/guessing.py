@@ -54,6 +54,8 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
         is_learned = regularity >= _LEARNED_REGULARITY and len(word) >= _SHORTEST_DOUBTFUL_WORD
         is_regular = regularity >= _LEAST_REGULARITY or not direction.formations
         spellings = _respell(lexeme, is_learned or (is_real and is_regular and not is_hyphenated), direction)
+        if not is_real:  # both languages' word lists hold the same misspellings, which are no loans
+            spellings = [spelling for spelling in spellings if spelling[0].lemma != lexeme.lemma or is_learned]
         by_parts = [formation for formation in formations if formation.pos == lexeme.pos]
         if candidates := _candidates(lexeme, spellings, by_parts, regularity, direction):
             found[lexeme.pos] = Guessed(lexeme.pos, lexeme.cells_by_form()[word], probability, candidates)

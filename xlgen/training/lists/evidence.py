@@ -1,4 +1,4 @@
-"""What the lists say of a model's entries, with or without the rows that are held out."""
+"""What the lists say of a model's entries, from all their rows or from some."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from xlgen.model.fields import FIELD_COUNT
 from xlgen.training.aligned import Aligned, describe_aligned
 from xlgen.training.finder import Finder
 from xlgen.training.inventory import Inventories, Inventory, match_attestation
-from xlgen.training.lists.learned import Lists
+from xlgen.training.lists.learned import Knowledge, Lists
 from xlgen.training.lists.rows import DICTIONARY, LABELLED, MEMORY, TERMS
 from xlgen.training.monolingual import Counted, Edges, count_corpus
 from xlgen.training.references import ReferenceSet
@@ -36,7 +36,7 @@ class Attested(NamedTuple):
     files: np.ndarray
     fields: np.ndarray
     is_labelled: np.ndarray
-    is_held_out: np.ndarray
+    rows: np.ndarray  # of the lists
 
     def only(self, rows: np.ndarray) -> "Attested":
         return Attested(*(column[..., rows] for column in self))
@@ -56,19 +56,17 @@ class ListEvidence:
 
 
 def weigh_lists(
-    lists: Lists | None, inventories: Inventories, languages: Sequence[Resources], with_held_out: bool
+    lists: Lists | None, inventories: Inventories, languages: Sequence[Resources], knowledge: Knowledge
 ) -> ListEvidence | None:
     if lists is None:
         return None
     tagged, fields = lists.tagged, lists.rows.fields
-    is_used = with_held_out | ~tagged.is_held_out
+    is_used = lists.known_rows(knowledge)
     finders = [Finder(inventory.lexemes) for inventory in inventories.sides]
     attested = _attested(lists, finders)
     aligned_rows = tagged.sides[0].token_rows[tagged.alignments[:, 0]]
-    evidence = ListEvidence(
-        attested.only(with_held_out | ~attested.is_held_out), [], fields[aligned_rows], [], [], [], []
-    )
-    for side, corpus in enumerate(lists.phrase_corpora(with_held_out)):
+    evidence = ListEvidence(attested.only(is_used[attested.rows]), [], fields[aligned_rows], [], [], [], [])
+    for side, corpus in enumerate(lists.phrase_corpora(knowledge)):
         rows, inventory, language = tagged.sides[side], inventories.sides[side].for_rows(), languages[side]
         evidence.aligned.append(describe_aligned(tagged.alignments[:, side], corpus, inventory, language))
         evidence.counted.append(count_corpus(corpus, inventory, language))
@@ -129,7 +127,7 @@ def _attested(lists: Lists, finders: Sequence[Finder]) -> Attested:
         files=witnesses // 2,
         fields=np.array([rows[row].field for row in row_numbers.tolist()], np.intp),
         is_labelled=np.array([one.kind == LABELLED and not one.is_mined for one in found], np.bool_)[owners],
-        is_held_out=lists.tagged.is_held_out[row_numbers],
+        rows=row_numbers,
     )
 
 

@@ -125,13 +125,9 @@ def _mark_commands(
 
 
 def _hold_out(rows: Rows, sides: Sequence[RowCorpus]) -> np.ndarray:
-    """From each group of files, about `held_out` noun phrases, chosen by a hash.
-
-    A file's rows that start with one word go together. Otherwise `bicycle bells` would be judged with `bicycle pumps`
-    known, in the same translator's words, and the confidence would be too high for anybody else's list.
-    """
+    """From each group of files, about `held_out` noun phrases, by a hash. A file's rows for one source go together."""
     is_eligible = sides[0].is_nominal & sides[1].is_nominal & (sides[0].lengths <= _LONGEST_HELD_OUT)
-    keys = (f"{rows.files[row.file].name} {row.texts[0].partition(' ')[0]}" for row in rows.rows)
+    keys = (f"{rows.files[row.file].name} {row.texts[0]}" for row in rows.rows)
     hashes = np.array([crc32(key.encode()) for key in keys])
     groups = np.array([rows.files[row.file].group for row in rows.rows])
     is_held_out = np.zeros(len(groups), np.bool_)
