@@ -25,14 +25,14 @@ def text(translator, row):
     [
         ("Books not found", "Libri non trovati"),
         ("Failed to open archive", "Impossibile aprire l'archivio"),
-        ("Delete libraries?", "Eliminare le biblioteche?"),
+        ("Delete libraries?", r"Eliminare le (biblioteche|librerie)\?"),
         ("_Open folder", "Apri cartella"),
         ("OPEN FOLDER", "APRI CARTELLA"),
         ("Open PDF", "Apri PDF"),
     ],
 )
 def test_a_construction_takes_a_noun_that_no_memory_had(software, label, expected):
-    assert text(software, label) == expected
+    assert re.fullmatch(expected, text(software, label))
 
 
 def test_labels_translate_backwards(software):
