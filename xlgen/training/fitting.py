@@ -29,6 +29,8 @@ _LINK_ROUNDS = 2
 _SENSE_WEIGHT = 5.0
 # References that were extracted word by word lack the free translations, and so underrate a term against its words.
 _TERM_LEAD = 0.3
+# In log odds. Held-out rows are clean noun phrases, where real lists also have typing slips and free wordings.
+_FIELD_CAUTION = 0.3
 _FIELD_WEIGHT = 0.3  # of a field's references, for the scorers that are told no field
 
 
@@ -105,7 +107,9 @@ class Fitter:
         """On a model that has never seen the lists that `sets` come from."""
         held_out = self._parse([found for found in sets if found.calibrates and found.field], True)
         judged = [self._judged(parsed, fitted.field) for parsed in held_out]
-        return self._fit_calibrators(judged, fitted.field, fitted.general, _FIELD_SIZES)
+        scorers = self._fit_calibrators(judged, fitted.field, fitted.general, _FIELD_SIZES)
+        bias = scorers.calibrator.output_bias - _FIELD_CAUTION * bool(judged)
+        return scorers._replace(calibrator=scorers.calibrator._replace(output_bias=bias))
 
     def _fit_calibrators(
         self, judged: Sequence[dict[str, Choices]], scorers: Scorers, prior: Scorers, sizes: dict[str, _Size]
