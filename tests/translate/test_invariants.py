@@ -225,7 +225,7 @@ def test_any_row_gets_a_well_formed_result_with_its_digits_and_placeholders(tran
 def test_no_glossary_makes_a_call_raise(data, language):
     sides = (st.sampled_from([*NOUNS[language], *ADJECTIVES[language], *LITERALS]) | rows(language)).filter(str.strip)
     glossary = data.draw(st.lists(st.tuples(sides, sides), min_size=12, max_size=12))
-    patterns = ["{}", "{} {}", "{1} {0}", "{} e {} and {0}", "2 {} ({})"]
+    patterns = ["{0}", "{0} {1}", "{1} {0}", "{0} e {1} and {0}", "2 {0} ({1})"]
     batch = [pattern.format(source, other) for (source, _), (other, _) in pairwise(glossary) for pattern in patterns]
     for result in xlgen.load(source=language, glossary=glossary).translate_many(batch, top=2):
         assert (result.status == "ok") == bool(result.translations)

@@ -9,6 +9,7 @@ from xlgen.translate.word_reader import WordReader
 from xlgen.translate.words import Refusal, Word
 
 _MOST_SEGMENTATIONS = 6
+_CODE_ODDS = 5.0  # for a term with a code in it, since word by word the code costs nothing
 _SUREST_MEMORY = 0.97
 
 
@@ -79,8 +80,11 @@ class Segmenter:
         for end in range(start + 1, len(words)) if first.terms else ():
             key = f"{key} {words[end].key}"  # a word that no term may take in has none
             is_owned = words[end].kind.is_possessive and start > 0 and words[start - 1].kind.determiner  # my father's
-            if key in first.terms and not is_owned and (term := self._reader.term(key)):
-                yield _Step(end + 1, (term,))
+            if key not in first.terms or is_owned:
+                continue
+            codes = tuple(word.code for word in words[start : end + 1] if word.code)
+            if term := self._reader.term_with_codes(key, codes) if codes else self._reader.term(key):
+                yield _Step(end + 1, (term,), _CODE_ODDS if codes else 1.0)
 
     def _remembered(self, tokens: Sequence[Token]) -> dict[int, list[Match]]:
         """The competing matches that start at each token. None takes in a span that is already known."""

@@ -1,5 +1,6 @@
 """The lexicon's terms and negative words, less the translations that would lose a part of their meaning."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from xlgen.translate.word_maker import WordMaker
 from xlgen.translate.words import Word
 
 _TRUST = 0.9
+_LIKELY_NAME = 0.15
 _SURE = 0.75  # the share of a translation that is trusted though it looks unlike its source
 
 
@@ -26,11 +28,35 @@ class WholeTerms:
         self._conjunctions = set(source.meanings("conjunctions"))
         self._target_conjunctions = set(target.meanings("conjunctions"))
         self._negations = {source.written("prepositions", "without"), *source.words("negations"), "non", "no"}
+        self.holding = lru_cache(1 << 12)(self._holding)
         self.find = lru_cache(1 << 15)(self._find)
 
-    def negative(self, word: Word) -> Word | None:
-        """A word such as `nonprofit`, without the translations of its stem alone."""
-        return self._keeping(word, lambda text, share: self._derived.is_negative(text) or share > _SURE)
+    def negative(self, word: Word, stem: Word) -> Word | None:
+        """A word such as `nonprofit`, without the translations of its stem."""
+        lexicon = self._direction.target.lexicon
+        options = (option for reading in stem.readings for option in self._direction.translations(reading.entry))
+        positive = {form for entry, _ in options for form in lexicon.forms(entry)}
+        return self._keeping(
+            word, lambda text, share: text not in positive and (share > _SURE or self._derived.is_negative(text))
+        )
+
+    def place(self, word: Word) -> Word:
+        """A name with its likely translations alone, since no context makes `Munich` another city."""
+        return self._keeping(word, lambda _, share: share > _LIKELY_NAME) or word
+
+    def _holding(self, key: str, codes: tuple[str, ...]) -> Word | None:
+        """A term with codes in it, with the translations that keep them, in their own letter case: `lettore MP3`."""
+        patterns = [re.compile(rf"(?<![\w-]){re.escape(code)}(?![\w-])", re.IGNORECASE) for code in codes]
+
+        def respell(form: str) -> str:
+            for pattern, code in zip(patterns, codes, strict=True):
+                form = pattern.sub(code.replace("\\", r"\\"), form)
+            return form
+
+        term = self._listed(key)
+        return term and self._keeping(
+            term, lambda text, _: all(len(each.findall(text)) == 1 for each in patterns), respell
+        )
 
     def _find(self, key: str) -> Word | None:
         term, words = self._listed(key), key.split(" ")
@@ -64,7 +90,9 @@ class WholeTerms:
         )
         return text.lower() in words or any(text in forms for forms, _ in translations)
 
-    def _keeping(self, term: Word, is_faithful: Callable[[str, float], bool]) -> Word | None:
+    def _keeping(
+        self, term: Word, is_faithful: Callable[[str, float], bool], respell: Callable[[str], str] = str
+    ) -> Word | None:
         lexicon = self._direction.target.lexicon
         readings: list[Reading] = []
         for reading in term.readings:
@@ -72,12 +100,12 @@ class WholeTerms:
             kept = [
                 option for option in options if is_faithful(next(filter(None, lexicon.forms(option[0]))), option[1])
             ]
-            if len(kept) == len(options):
+            if len(kept) == len(options) and respell is str:
                 readings.append(reading)
             elif (total := sum(share for _, share in kept)) > 0.05:
                 candidates = [
                     Candidate(
-                        Lexeme(int(lexicon.pos[entry]), lexicon.forms(entry)),
+                        Lexeme(int(lexicon.pos[entry]), tuple(map(respell, lexicon.forms(entry)))),
                         "attested",
                         _TRUST * share / total**0.5,
                         entry,

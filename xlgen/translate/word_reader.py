@@ -38,7 +38,7 @@ class WordReader:
         self.maker = WordMaker(direction)
         self.derived = DerivedWords(direction, self.maker, self.listed, self.single)
         self._terms = WholeTerms(direction, self.maker, self.derived, self.listed)
-        self.term = self._terms.find
+        self.term, self.term_with_codes = self._terms.find, self._terms.holding
 
     def single(self, token: str) -> Word | None:
         """The token's word, unless it is refused or is several."""
@@ -58,6 +58,11 @@ class WordReader:
         word.terms = self._lexicon.spellings.starting_with(f"{word.key} ")
         return word
 
+    def keyed_code(self, word: Word, text: str) -> Word:
+        """A code, which a term may take in only if its translation keeps it."""
+        word.code = word.forms[0]
+        return self.keyed(word, text)
+
     def unknown(self, token: str) -> Word:
         if token.istitle() and self._conventions.has_ending(token, "common_endings"):
             token = token.lower()
@@ -73,7 +78,8 @@ class WordReader:
         """With its capitalised readings alone. `l'Italia` is `Italy`, without the article."""
         readings = [reading for reading in word.readings if self.is_proper(reading)]
         drops_article = self._conventions.articles_before_values and " " not in word.text
-        return self.maker.changed(word, readings, is_proper=True, takes_article=drops_article, has_capital=has_capital)
+        word = self.maker.changed(word, readings, is_proper=True, takes_article=drops_article, has_capital=has_capital)
+        return self._terms.place(word) if has_capital and " " not in word.text else word
 
     def as_noun(self, word: Word) -> Word:
         """An adjective or a rare verb with a reading as a noun, for a phrase that has no other parse."""
@@ -126,8 +132,9 @@ class WordReader:
         if derived := self.derived.in_place_of(word, is_untranslated):
             return derived
         prefix = self._grammar.degrees.get("not", "")
-        if prefix and text.startswith(prefix) and self.listed(text.removeprefix(prefix).removeprefix("-")):
-            return self._terms.negative(word) or self.unknown(token)
+        stem = self.listed(text.removeprefix(prefix).removeprefix("-")) if prefix and text.startswith(prefix) else None
+        if stem and len(stem.text) > 3:
+            return self._terms.negative(word, stem) or self.unknown(token)
         proper = [self.is_proper(reading) for reading in word.readings]
         if is_untranslated and (is_international(text, self._direction) or (all(proper) and word.is_noun)):
             return self.maker.name(token, _SHARED_WORD)

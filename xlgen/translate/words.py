@@ -74,6 +74,7 @@ class Word:
     verb_odds: float = 0.0  # against that
     is_plural: bool = False
     key: str = ""  # how terms spell it; nothing if no term may take it in
+    code: str = ""  # what the translation of such a term must hold to the letter
     terms: Collection[str] = ()  # that start with it
     parts: tuple["Word", ...] = ()  # of a hyphenated word
 

@@ -3,11 +3,11 @@
 import re
 from functools import cached_property
 
-from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.tags import ADJ
 from xlgen.translate.spans.amounts import AmountReader
 from xlgen.translate.spans.row import Found, Row, SpanFinder
 from xlgen.translate.tokens import WORD
-from xlgen.translate.words import CODE, LABEL, MEASURE, ORDINAL, Word
+from xlgen.translate.words import CODE, LABEL, MEASURE, ORDINAL
 
 _TRUST, _TRUST_IN_ACRONYM = 0.97, 0.85
 _COMMON_WORD = 4.3  # Zipf. In capitals, such a word is only stressed: NEW products
@@ -68,7 +68,10 @@ class Codes(SpanFinder):
             return Found(end, self.maker.name(text[:-1], _TRUST_IN_ACRONYM, is_plural=True))
         is_acronym = text.isalpha() and not _is_roman(text)
         trust = _TRUST_IN_ACRONYM if is_acronym else _TRUST
-        return Found(end, self.maker.name(text, trust, satellite=self.role(row, end, text, is_acronym)))
+        if is_acronym and self._follows_kind_link(row):
+            return Found(end, self.maker.name(text, trust, satellite=CODE), takes_previous=True)
+        word = self.maker.name(text, trust, satellite=self.role(row, end, text, is_acronym))
+        return Found(end, self.reader.keyed_code(word, text))
 
     def product_end(self, row: Row, end: int) -> int:
         """Past the versions and model names that follow a code or a brand: `USB 2.0`, `iPhone 15 Pro`."""
@@ -92,19 +95,16 @@ class Codes(SpanFinder):
             may_follow_noun = any(word.noun_share > 0.05 for word in row.earlier_words()[:1])
             return LABEL if may_follow_noun and not is_acronym and not row.is_content(end) else CODE
         earlier = row.earlier_words()
-        if not earlier or any(map(self._may_be_head, earlier)):
+        if len(earlier) != 1 or earlier[0].text not in self.source.words("before_nouns"):
             return CODE
         if adjectives := [reading for reading in earlier[0].readings if reading.pos == ADJ]:
             row.read[-1] = row.read[-1]._replace(word=self.maker.changed(earlier[0], adjectives))
         return ""
 
-    def _may_be_head(self, word: Word) -> bool:
-        """A model may count an adjective as a noun, though it knows no noun to translate it by."""
-        nouns = [reading for reading in word.readings if reading.pos == NOUN]
-        return word.noun_share > 0.1 and (
-            word.noun_share == 1
-            or any(share > 0.1 for noun in nouns for _, share in self.reader.derived.translations(noun))
-        )
+    def _follows_kind_link(self, row: Row) -> bool:
+        """`lampada a LED` is an `LED lamp`."""
+        link = self.source.table("measures").get("count", "{}").split()[0]
+        return bool(row.read) and row.read[-1].text == link and any(word.is_noun for word in row.earlier_words(skip=1))
 
     def _is_code(self, row: Row, at: int) -> bool:
         spelling = row.spelling(at)
@@ -142,7 +142,8 @@ class Codes(SpanFinder):
             return Found(at + 2, term)
         modifies_next = self.grammar.compounds_precede and row.is_content(at + 1) and not row.follows_labelled_noun
         text = letter.upper() if row.follows_noun else letter
-        return Found(at + 1, self.maker.name(text, _TRUST, satellite=CODE if modifies_next else LABEL))
+        word = self.maker.name(text, _TRUST, satellite=CODE if modifies_next else LABEL)
+        return Found(at + 1, self.reader.keyed_code(word, letter))
 
     def _is_function_word(self, row: Row, at: int) -> bool:
         """The `a` of `a vitamin` is one, and that of `vitamin a` is not."""
@@ -187,7 +188,7 @@ class Codes(SpanFinder):
             satellite=role,
             takes_article=self.target.articles_before_values,
         )
-        return Found(at + 1, word)
+        return Found(at + 1, self.reader.keyed_code(word, spelling))
 
     def _is_measure(self, row: Row, at: int) -> bool:
         amount = AmountReader(self.source, self.target).read(row, at)

@@ -49,6 +49,8 @@ class Quantities(SpanFinder):
         word = self._number(row, at, amount)
         if row.spelling(at).isalpha():
             self.reader.keyed(word, row.original(at, amount.end))
+        elif word.kind.satellite == LABEL and amount.text.isdecimal():
+            self.reader.keyed_code(word, amount.text)  # type 2 diabetes
         return Found(amount.end + self._takes_genitive(row, amount), word)
 
     def _listed_number(self, row: Row, at: int) -> Amount | None:
