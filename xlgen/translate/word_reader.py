@@ -145,7 +145,8 @@ class WordReader:
             word = self.maker.changed(word, readings)
         if all(proper) and word.is_noun:
             word = self.as_proper(word)
-        word.parts = self._split(token)
+        has_suffix = text.rpartition("-")[2] in self._conventions.table("suffixes")  # sugar-free is not free sugar
+        word.parts = () if has_suffix else self._split(token)
         return word
 
     def _unlisted(self, token: str) -> Word | tuple[Word, ...] | Refusal:
@@ -164,19 +165,18 @@ class WordReader:
             return self._guessed(text, guesses)
         if parts := self._split(token):
             return parts
-        is_shared = (
-            attested
-            and len(text) > 3
-            and (other := self._direction.target.lexicon.word_list.get(text))
-            and other.zipf >= attested.zipf
-        )
-        is_slip = not is_nominal and not is_shared and self._near_spellings.suggests_slip(text, near)
+        is_slip = not is_nominal and not self._is_shared(text) and self._near_spellings.suggests_slip(text, near)
         if not is_slip and (attested or token != text or not text.isalpha()):
             return self.unknown(token)
         advice = f"; near spellings: {', '.join(near)}" if near else ""
         refusal = Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
         refusal.may_be_copied = not is_slip or token != text
         return refusal
+
+    def _is_shared(self, text: str) -> bool:
+        """Whether the target uses it as much as the source does, as it does no misspelling: `gouda`."""
+        ours, theirs = (side.lexicon.word_list.get(text) for side in (self._direction.source, self._direction.target))
+        return bool(len(text) > 3 and ours and theirs and theirs.zipf >= ours.zipf)
 
     def _guessed(self, text: str, guesses: Sequence[Guessed]) -> Word:
         readings = [
