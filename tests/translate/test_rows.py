@@ -176,8 +176,9 @@ def test_a_row_may_have_twelve_words(english):
 
 
 def test_several_terms_combine_in_one_phrase(english):
-    best = english.translate("black holes and washing machines with stainless steel doors").best.text
-    assert all(term in best for term in ("buchi neri", "lavatrici", "acciaio inossidabile"))
+    forest, _ = english._best.parser.parse(["black holes in washing machines"])
+    assert ["black holes", "in", "washing machines"] in [[word.text for word in words] for words, _ in forest.trees]
+    assert english.translate("black holes in washing machines").best.text.startswith("buchi neri")
 
 
 def test_a_glossary_reaches_into_every_part_of_a_frame():

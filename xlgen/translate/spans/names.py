@@ -1,19 +1,15 @@
-"""People, brands, eponyms and Latin names, which stay; places and institutions, which keep their capitals."""
+"""People, brands, eponyms and Latin names, which stay as they are."""
 
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 
-from xlgen.languages.tags import ADJ, NOUN
-from xlgen.terms.candidates import Reading
-from xlgen.translate.spans.capitals import ELIDED_SURNAME, Capitals
+from xlgen.languages.tags import NOUN
+from xlgen.translate.spans.capitals import ELIDED_SURNAME
 from xlgen.translate.spans.codes import Codes
-from xlgen.translate.spans.row import Found, Row, SpanFinder
-from xlgen.translate.words import Word
+from xlgen.translate.spans.places import KNOWN, LIKELY, POSSIBLE, Places
+from xlgen.translate.spans.row import Found, Row
 
-# That a copy is right: of a person or a brand that is listed; of a name known by its place; of one known by its case.
-_KNOWN, _LIKELY, _POSSIBLE = 0.9, 0.7, 0.45
-_LONGEST_TERM = 6
 _NAME_LISTS = (
     "given_names",
     "word_given_names",
@@ -26,7 +22,9 @@ _NAME_LISTS = (
 _COMMONEST_GENUS, _FOREIGN_GAP = 3.6, 0.8  # Zipf
 
 
-class Names(SpanFinder):
+class Names(Places):
+    """The rules are tried from the surest evidence to the weakest."""
+
     def may_start(self, spelling: str) -> bool:
         return spelling[0].isupper() or spelling in self._introducers
 
@@ -86,59 +84,13 @@ class Names(SpanFinder):
         end = self._capitals.name_end(row, start + 1)
         cell = 2 * (title in self.target.words("feminine_titles"))
         text = f"{title} {row.original(start, end)}"
-        return Found(end, self.maker.literal(text, _LIKELY, cell=cell, takes_article=True, is_owner=True))
-
-    def _landmark(self, row: Row, at: int) -> Found | None:
-        """`Mount Everest`, `lago di Garda`."""
-        meaning, start = row.longest(self._landmarks, at) or ("", at)
-        noun = self.target.written("landmarks", meaning)
-        if not noun or not row.is_capitalised(start) or not (row.case_tells or self._capitals.is_name(row, start)):
-            return None
-        end = self._capitals.name_end(row, start + 1)
-        return Found(end, self.maker.literal(f"{noun} {row.original(start, end)}", _LIKELY, takes_article=True))
-
-    def _street(self, row: Row, at: int) -> Found | None:
-        """`via Roma`, `Baker Street`."""
-        street, name = (at + 1, at) if self.grammar.compounds_precede else (at, at + 1)
-        if row.lower(street) not in self.source.words("streets") or not row.is_capitalised(name):
-            return None
-        if self.grammar.compounds_precede and (not row.is_capitalised(street) or row.is_content(at + 2)):
-            return None
-        is_name = row.case_tells or row.spelling(street).islower() or self._capitals.is_surname(row, name)
-        return self._copy(row, at, self._capitals.name_end(row, at + 2), _LIKELY) if is_name else None
+        return Found(end, self.maker.literal(text, LIKELY, cell=cell, takes_article=True, is_owner=True))
 
     def _elided_surname(self, row: Row, at: int) -> Found | None:
         """`O'Brien`, but not `D'Italia`."""
         found = row.match(ELIDED_SURNAME, at) if row.is_elided(at) else None
         is_name = found and (row.spelling(at) == "O" or row.is_marked_by_case(at))
-        return self._copy(row, at, found[1], _LIKELY) if found and is_name else None
-
-    def _listed_name(self, row: Row, at: int) -> Found | None:
-        """A term that the lexicon writes with capitals: `United States`, `Mar Nero`."""
-        word = self.reader.single(row.spelling(at)) if row.is_capitalised(at) else None
-        terms = word.terms if word else ()
-        for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1) if terms else ():
-            key = " ".join(map(row.lower, range(at, end)))
-            term = self.reader.term(key) if key in terms and row.is_capitalised(end - 1) else None
-            if term and term.readings and all(map(self.reader.is_proper, term.readings)):
-                return self._as_name(term, end, is_modifier=self.grammar.compounds_precede and row.is_content(end))
-        return None
-
-    def _as_name(self, term: Word, end: int, is_modifier: bool) -> Found | None:
-        """Nothing, if its capitals are only those of the list that it was learned from: `Garden Tools`."""
-        nouns = [reading for reading in term.readings if reading.pos == NOUN]
-        best = self.reader.derived.translations(nouns[0])[:1] if nouns else []
-        institutions = self.source.words("institutions") | self.source.words("common_institutions")
-        if not best or not (
-            next(filter(None, best[0][0]))[0].isupper() or institutions.intersection(term.text.split())
-        ):
-            return None
-        return Found(
-            end,
-            self.reader.as_proper(
-                term if is_modifier else self.maker.changed(term, nouns), has_capital=not is_modifier
-            ),
-        )
+        return self._copy(row, at, found[1], LIKELY) if found and is_name else None
 
     def _latin_name(self, row: Row, at: int) -> Found | None:
         """`Lactobacillus reuteri`, but not `Otitis media`."""
@@ -156,7 +108,7 @@ class Names(SpanFinder):
         if self._zipf(genus) > _COMMONEST_GENUS or is_ordinary_term or is_ordinary_word:
             return None
         is_untranslated = term or not self.reader.listed(species) or self._zipf(species, in_target=True) > 0
-        return self._copy(row, at, at + 2, _LIKELY) if is_untranslated else None
+        return self._copy(row, at, at + 2, LIKELY) if is_untranslated else None
 
     def _brand(self, row: Row, at: int) -> Found | None:
         text, products = row.lower(at), self.names.words("product_words")
@@ -170,7 +122,7 @@ class Names(SpanFinder):
             end += 1
         end = self._codes.product_end(row, end)
         text = row.original(at, end)
-        return Found(end, self.maker.name(text, _KNOWN, satellite=self._codes.role(row, end, text, is_acronym=True)))
+        return Found(end, self.maker.name(text, KNOWN, satellite=self._codes.role(row, end, text, is_acronym=True)))
 
     def _has_brand_neighbour(self, row: Row, at: int) -> bool:
         """`Apple Watch`, `Windows 11` and `Apple products` have one, and `Apple juice` has not."""
@@ -188,38 +140,16 @@ class Names(SpanFinder):
         text, given_names = row.lower(at), self.names.words("given_names")
         if text in given_names:
             end = self._capitals.name_end(row, at + 1, takes_any_word=True)
-            return self._copy(row, at, end, _KNOWN if end > at + 1 else _LIKELY, is_owner=True)
+            return self._copy(row, at, end, KNOWN if end > at + 1 else LIKELY, is_owner=True)
         is_given = text in self.names.words("word_given_names")
         is_inverted = text in self.names.words("word_surnames") and row.lower(at + 1) in given_names
         if text in self.names.words("place_starts") and row.is_capitalised(at + 1):
-            return self._copy(row, at, self._capitals.name_end(row, at + 2), _LIKELY)
+            return self._copy(row, at, self._capitals.name_end(row, at + 2), LIKELY)
         if not (is_given or is_inverted or self._capitals.is_name(row, at)):
             return None
         if (end := self._capitals.name_end(row, at + 1)) == at + 1:
             return None
-        return self._copy(row, at, end, _LIKELY if is_given else _POSSIBLE, is_owner=is_given)
-
-    def _institution(self, row: Row, at: int) -> Found | None:
-        """`European Union` is translated, and keeps its capital."""
-        text = row.lower(at)
-        if text not in self.source.words("institutions"):
-            side = -1 if self.grammar.compounds_precede else 1
-            is_named = text in self.source.words("common_institutions") and (
-                row.is_marked_by_case(at) or any(self._names_institution(row, at + side * gap) for gap in (1, 2))
-            )
-            if not is_named:
-                return None
-        is_modifier = self.grammar.compounds_precede and row.is_content(at + 1) and not row.case_tells
-        word = self.reader.listed(text)
-        if not word or not word.noun_share or is_modifier or len(row.tokens) == 1 or not row.has_lower_case:
-            return None
-        nouns = [reading for reading in word.readings if reading.pos == NOUN]
-        return Found(at + 1, self.maker.changed(word, nouns, has_capital=True))
-
-    def _names_institution(self, row: Row, at: int) -> bool:
-        word = row.word(at)
-        is_proper = bool(word and word.readings and self.reader.is_proper(word.readings[0]))
-        return is_proper or row.lower(at) in self.source.words("institution_adjectives")
+        return self._copy(row, at, end, LIKELY if is_given else POSSIBLE, is_owner=is_given)
 
     def _eponym(self, row: Row, at: int) -> Found | None:
         """`Pick's disease`, `Down syndrome`, `morbo di Crohn`."""
@@ -233,27 +163,9 @@ class Names(SpanFinder):
             is_eponym = row.lower(at + 1) in nouns and self._capitals.is_eponym(row, at)
         if not is_eponym:
             return None
-        found = self._copy(row, at, at + 1, _LIKELY, is_owner=True)
+        found = self._copy(row, at, at + 1, LIKELY, is_owner=True)
         self.reader.keyed(found.word, row.spelling(at))
         return found
-
-    def _place(self, row: Row, at: int) -> Found | None:
-        """What follows a noun such as `city of` is a name, whatever else it means: `stazione di Prato`."""
-        after_genitive = row.lower(at - 1) == self.grammar.genitive
-        if row.lower(at - 1 - after_genitive) not in self.source.words("place_nouns") or not row.has_lower_case:
-            return None
-        word = self.reader.single(row.spelling(at))
-        is_name = (
-            row.case_tells or self._capitals.is_name(row, at) or (after_genitive and not self.source.has_title_case)
-        )
-        if not is_name or not after_genitive:
-            return None
-        if word and self._proper_readings(word):
-            return Found(
-                at + 1, self.maker.changed(self.reader.as_proper(word, has_capital=True), keeps_preposition=True)
-            )
-        end = self._capitals.name_end(row, at + 1)
-        return Found(end, self.maker.name(row.original(at, end), _LIKELY, keeps_preposition=True))
 
     def _marked_by_case(self, row: Row, at: int) -> Found | None:
         """A capital inside a row that is otherwise in lower case."""
@@ -261,7 +173,7 @@ class Names(SpanFinder):
             return None
         word = self.reader.listed(row.lower(at))
         if not word:
-            return self._copy(row, at, self._codes.product_end(row, self._capitals.name_end(row, at + 1)), _POSSIBLE)
+            return self._copy(row, at, self._codes.product_end(row, self._capitals.name_end(row, at + 1)), POSSIBLE)
         if proper := self._proper_readings(word):
             return self._proper_noun(row, at, word) if proper[0].pos == NOUN else None
         marker = row.previous.kind.marker if row.previous else None
@@ -269,23 +181,8 @@ class Names(SpanFinder):
             return None  # the Commission; new Member States
         stands_as_name = marker is not None and not word.is_plural and not row.is_content(at + 1)
         if stands_as_name or self._capitals.is_surname(row, at) or not self.source.has_title_case:
-            return self._copy(row, at, at + 1, _POSSIBLE)
+            return self._copy(row, at, at + 1, POSSIBLE)
         return None
-
-    def _proper_noun(self, row: Row, at: int, word: Word) -> Found | None:
-        """`Munich` is `Monaco`, not `monaco`; but days, months and peoples follow the target's own rules."""
-        read, dates = self.reader.single(row.spelling(at)), self.source.table("dates")
-        if not read or read.kind.is_literal:
-            return None
-        is_day = word.text in f"{dates.get('months')} {dates.get('weekdays')}".lower().split()
-        is_place = not (is_day or word.is_plural or any(reading.pos == ADJ for reading in self._proper_readings(word)))
-        return Found(at + 1, self.reader.keyed(self.reader.as_proper(word, has_capital=is_place), word.text))
-
-    def _copy(self, row: Row, at: int, end: int, trust: float, is_owner: bool = False) -> Found:
-        return Found(end, self.maker.name(row.original(at, end), trust, is_owner=is_owner))
-
-    def _proper_readings(self, word: Word) -> list[Reading]:
-        return [reading for reading in word.readings if self.reader.is_proper(reading)]
 
     def _zipf(self, text: str, in_target: bool = False) -> float:
         attested = (self.direction.target if in_target else self.direction.source).lexicon.word_list.get(text)
@@ -296,10 +193,6 @@ class Names(SpanFinder):
         return lru_cache(1 << 15)(self._find_is_ordinary)
 
     @cached_property
-    def _landmarks(self) -> dict[str, str]:
-        return self.source.meanings("landmarks")
-
-    @cached_property
     def _introducers(self) -> set[str]:
         """Words that a name follows, whatever their own case."""
         return {*self.source.titles, *self._landmarks, *self.source.words("streets")}
@@ -307,10 +200,6 @@ class Names(SpanFinder):
     @cached_property
     def _governors(self) -> frozenset[str]:
         return self.source.words("place_nouns") | self.source.words("eponym_nouns")
-
-    @cached_property
-    def _capitals(self) -> Capitals:
-        return Capitals(self.reader, self.source)
 
     @cached_property
     def _codes(self) -> Codes:
