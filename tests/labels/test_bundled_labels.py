@@ -68,6 +68,12 @@ def test_a_memory_teaches_constructions_and_terms():
     assert text(pickle.loads(pickle.dumps(client)), "Show invoice") == best.text
 
 
+def test_with_no_field_a_plain_command_is_no_noun_phrase(english):
+    assert text(english, "Show hidden files").startswith("Mostra ")
+    assert text(english, "Open the door") == "Apri la porta"
+    assert text(english, "cut flowers").startswith("fiori ")
+
+
 def test_alternatives_are_distinct_and_share_the_confidence(bundled):
     translations = bundled.translate("Show printer settings", top=5, explain=True).translations
     confidences = [translation.confidence for translation in translations]

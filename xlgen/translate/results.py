@@ -10,6 +10,8 @@ Method = Literal["best", "paper", "word"]
 Status = Literal["ok", "below-threshold", "unknown-word", "unsupported", "missing"]
 Alignment = tuple[tuple[int, int], ...]
 
+DOUBTFUL = 0.2  # Under this confidence, a noun phrase may be a command that was misread.
+
 
 @dataclass(slots=True)
 class Translation:

@@ -11,7 +11,7 @@ from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED, KIND, Direction
 from xlgen.terms.candidates import GivenPairs, Stored
 from xlgen.translate.best import BestMethod
-from xlgen.translate.results import Method, Result, Translation, align_all
+from xlgen.translate.results import DOUBTFUL, Method, Result, Translation, align_all
 from xlgen.translate.shell import TranslatorShell
 from xlgen.translate.word_probabilities import WordProbabilities
 
@@ -159,7 +159,7 @@ class Translator(TranslatorShell):
         if (self.field == "software" or self._wording) and self._labels and self._labels.takes_any_row:
             return self._labels.translate(phrases, top, explain)
         results = self._best.translate(phrases, top, explain)
-        is_answered = all(result.translations for result in results)
+        is_answered = all(result.translations and result.translations[0].confidence >= DOUBTFUL for result in results)
         return results if is_answered or not self._labels else self._labels.add_commands(results, top, explain)
 
     @cached_property

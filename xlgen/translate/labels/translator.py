@@ -19,10 +19,11 @@ from xlgen.translate.labels.decoder import Decoder
 from xlgen.translate.labels.proposals import Proposal, Proposer
 from xlgen.translate.labels.scorer import Scorer
 from xlgen.translate.labels.terms import TermBinder
-from xlgen.translate.results import Result
+from xlgen.translate.results import DOUBTFUL, Result
 
 FIELD = "software"
 MAX_WORDS = 12
+_LEAST_LEAD = 2.0
 _MAX_TOKENS, _MAX_CHARACTERS = 28, 400
 
 
@@ -63,13 +64,28 @@ class LabelTranslator:
         return [answered.get(at) or next(rest) for at in range(len(rows))]
 
     def add_commands(self, results: list[Result], top: int, explain: bool) -> list[Result]:
-        """Answer the rows that are no noun phrases, if they are commands or the user's memory is an interface's."""
-        refused = ((at, self._split(result.source)) for at, result in enumerate(results) if not result.translations)
-        labels = {at: label for at, label in refused if label and (self._interfaces or is_command(label, self._source))}
+        """Answer the rows that are no noun phrases, if they are commands or the user's memory is an interface's.
+
+        With no field, a command also takes the place of a noun phrase that is far less likely: `Show hidden files`.
+        """
+        doubtful = ((at, self._split(result.source)) for at, result in enumerate(results) if self._is_doubtful(result))
+        labels = {
+            at: label for at, label in doubtful if label and (self._interfaces or is_command(label, self._source))
+        }
         answers = self._answer([results[at].source for at in labels], list(labels.values()), top, explain)
-        for at, result in zip(labels, answers, strict=True):
-            results[at] = result
+        for at, answer in zip(labels, answers, strict=True):
+            rival = results[at].best
+            if not rival or answer.translations[0].confidence > max(_LEAST_LEAD * rival.confidence, DOUBTFUL):
+                results[at] = answer
         return results
+
+    def _is_doubtful(self, result: Result) -> bool:
+        if not result.translations:
+            return True
+        if self._field or result.translations[0].confidence >= DOUBTFUL:
+            return False
+        first, space, _ = result.source.partition(" ")
+        return bool(space and self._source.describe(first.lower())[0].is_command)
 
     def _split(self, row: str) -> Label | None:
         if len(row) > _MAX_CHARACTERS or len(row.split()) > MAX_WORDS or LITERAL in row or GLUE in row:
