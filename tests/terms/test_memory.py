@@ -157,6 +157,15 @@ def test_a_word_is_not_learned_as_its_opposite(client):
     assert "nome valido" not in [found.text for found in client.translate("invalid name", top=5).translations]
 
 
+def test_a_negation_that_only_the_translation_has_is_not_lost():
+    translator = xlgen.load(
+        memory=[("Report is outdated", "Il resoconto non è aggiornato"), ("Report", "Resoconto")] * 3
+    )
+    assert "resoconto aggiornato" not in [
+        found.text for found in translator.translate("outdated report", top=3).translations
+    ]
+
+
 def test_the_glossary_outranks_the_memory(saved, best):
     assert best("Price list", memory=PAIRS, glossary={"price list": "prezzario"}) == "prezzario"
     forbidden = saved("terms.csv", "en,it,status\nprice list,tariffario,forbidden")

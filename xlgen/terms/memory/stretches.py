@@ -137,15 +137,16 @@ class AlignedSegment:
         """`invalid` is not `valido` for being linked to it in `non è valido`, nor the other way round."""
         if not any(self._is_negated):
             return True
-        line, translation = self._line, self._translation
-        return not (
-            translation[right].word in self._target.negations
-            or (_follows_negation(translation, left, self._target) and _may_be_opposite(line[start:end], self._source))
-            or (
-                _follows_negation(line, start, self._source)
-                and _may_be_opposite(translation[left : right + 1], self._target)
-            )
-        )
+        if self._translation[right].word in self._target.negations:
+            return False
+        term, stretch = self._line[start:end], self._translation[left : right + 1]
+        is_source_negated, is_target_negated = self._is_negated
+        # A negation with none on the other side is part of some word's translation: outdated, non è aggiornato.
+        if _follows_negation(self._translation, left, self._target):
+            return is_source_negated and not _may_be_opposite(term, self._source)
+        if _follows_negation(self._line, start, self._source):
+            return is_target_negated and not _may_be_opposite(stretch, self._target)
+        return True
 
 
 def _follows_negation(line: Sequence[Token], at: int, side: Side) -> bool:
