@@ -50,7 +50,7 @@ class Segmenter:
             ):
                 found = (self._with_memory(token, found, single),)
             if isinstance(found, Refusal):
-                if found.may_be_copied and len(tokens) > 1:
+                if found.may_be_copied and any(other.word or self._reader.single(other.text) for other in tokens):
                     found = (self._reader.keyed(self._reader.unknown(token.text), token.text),)
                 else:
                     refusal, found = (
