@@ -15,13 +15,13 @@ from xlgen.composition.network import Network
 from xlgen.languages.lexicon import Lexicon
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.folder import ModelFolder
+from xlgen.model.forms import Vocabulary
 from xlgen.model.phrases import VECTOR_SCALE
 from xlgen.paraphrase.evidence import Slot
 from xlgen.paraphrase.own_space import own_space
 from xlgen.paraphrase.paraphraser import Paraphraser
 from xlgen.paraphrase.results import Method
 from xlgen.spaces.neighbours import unit
-from xlgen.translate.paper import Vocabulary
 
 
 def an_n_columns(model: ModelFolder, turney: list[tuple[str, str, str]]) -> dict[str, Column]:

@@ -104,7 +104,8 @@ def test_with_vectors_and_no_corpus_words_are_added():
     assert best("dirty houses").text == "casas sucias"
     assert best("caballos negros", "es").text == "black horses"
     assert best("black horse", method="paper").noun.startswith("caballo")
-    assert np.array_equal(ModelFolder("model")["AN.composition"], np.vstack([np.eye(20)] * 2))
+    composition = ModelFolder("model")["AN.composition"]
+    assert np.array_equal(composition, np.vstack([np.eye(composition.shape[1])] * 2))
     assert xlgen.describe_model("model").sizes["es"]["tokens of text"] == 0
 
 

@@ -11,6 +11,8 @@ from xlgen.spaces.count import CountSpace, split_rows
 from xlgen.spaces.neighbours import top_k, unit
 from xlgen.spaces.space import Observed, Space
 
+LEMMAS = "lemmas"  # no map of the corpora's forms: they are made of the default method's lemmas
+FORM_ALIGNMENTS = ("matrix", "reverse-matrix", "orthogonal", "subspace")
 NEEDS_COUNTS = (
     "Subspace projection keeps the dimensions that stand for dictionary words, and a cbow space's dimensions stand for "
     'no words. Set space = "count", or alignment = "matrix".'
@@ -19,12 +21,14 @@ _SEARCHED_WORDS = 50_000
 
 
 def align_spaces(spaces: Sequence[Space], pairs: np.ndarray, method: str) -> list[Space]:
-    """By `matrix`, `orthogonal` or `subspace`. `pairs` (k, 2) are rows of the source and the target space."""
+    """By one of `FORM_ALIGNMENTS`. `pairs` (k, 2) are rows of the source and the target space."""
     if method == "subspace":
         return _project(spaces, pairs)
     source, target = (space.vectors[rows] for space, rows in zip(spaces, pairs.T, strict=True))
     if method == "matrix":
         return [_mapped(spaces[0], translation_matrix(source, target)), spaces[1]]
+    if method == "reverse-matrix":
+        return [spaces[0], _mapped(spaces[1], translation_matrix(target, source))]
     return [_mapped(*side) for side in zip(spaces, orthogonal_maps(source, target), strict=True)]
 
 

@@ -31,8 +31,10 @@ def pack_own_space(code: str, aligned: Arrays, original: Arrays, functions: Arra
     return arrays
 
 
-def own_space(model: Arrays, code: str) -> dict[str, np.ndarray]:
+def own_space(model: Arrays, code: str) -> Arrays:
     """The vocabularies and the functions of one language, as `PhraseSpace` takes them."""
+    if f"{code}.own.map" not in model:  # the shared space of lemmas flattens nothing
+        return model
     arrays = {name: model[name] for name in model if name.startswith(f"{code}.paper.")}
     back = model[f"{code}.own.map"].astype(np.float32)
     arrays |= {name: unit(arrays[name]) @ back for name in _vector_names(arrays, code)}

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from xlgen.composition.trees import Place, Tree, compose_tree, decompose_tree
 from xlgen.errors import XlgenError
 from xlgen.languages.tags import ADJ, ADP, NOUN
+from xlgen.model.forms import Vocabulary
 from xlgen.spaces.neighbours import unit
-from xlgen.translate.paper import Vocabulary
 
 Training = Literal["observed", "composed"]
 STRUCTURES: dict[str, Tree] = {

@@ -9,7 +9,7 @@ from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
-from xlgen.alignment.spaces import NEEDS_COUNTS
+from xlgen.alignment.spaces import FORM_ALIGNMENTS, LEMMAS, NEEDS_COUNTS
 from xlgen.errors import XlgenError
 from xlgen.languages.grammar import DATA
 from xlgen.model.features import EVIDENCE
@@ -25,15 +25,14 @@ PRESETS: dict[str, dict[str, Any]] = {
         "window": 5,
         "negative": 10,
         "sample": 1e-5,
-        "paper_nouns": 20000,
-        "paper_adjectives": 20000,
+        "alignment": "matrix",
     },
 }
 _COUNT_DIMENSIONS = 300
 _MAY_BE_ZERO = ("seed", "sample", "lists.held_out")
 _CHOICES = {
     "space": ("cbow", "count"),
-    "alignment": ("matrix", "orthogonal", "subspace"),
+    "alignment": (LEMMAS, *FORM_ALIGNMENTS),
     "preset": tuple(PRESETS),
     "without": EVIDENCE,
     "lists.kind": KINDS,
@@ -83,7 +82,7 @@ class Config:
     lists: list[ListGroup] = field(default_factory=list)
     list_pairs: int = 170_000
     space: str = "cbow"
-    alignment: list[str] = field(default_factory=lambda: ["matrix"])
+    alignment: list[str] = field(default_factory=lambda: [LEMMAS])
     preset: str = "default"
     seed_size: list[int] = field(default_factory=lambda: [5000])
     dimensions: int = 200
@@ -97,8 +96,8 @@ class Config:
     encoder: str = ""
     wordfreq: bool = True
     without: list[str] = field(default_factory=list)
-    paper_nouns: int = 8_000
-    paper_adjectives: int = 5_000
+    paper_nouns: int = 20_000
+    paper_adjectives: int = 20_000
     rare_words: int = 15_000
     context_words: int = 28_000
     context_dimensions: int = 96
@@ -146,7 +145,10 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
     settings = read_toml(file) | changes
     if settings.get("space") == "count":
         settings.setdefault("dimensions", _COUNT_DIMENSIONS)
-    config = reader.section(Config, PRESETS.get(str(settings.get("preset")), {}) | settings, "")
+    settings = PRESETS.get(str(settings.get("preset")), {}) | settings
+    if "seed_size" in settings:  # only a map of forms has one
+        settings.setdefault("alignment", "orthogonal")
+    config = reader.section(Config, settings, "")
     for side in (config.source, config.target):
         side.language = side.language.lower()
         if not side.texts and not side.vectors:
@@ -169,6 +171,8 @@ def read_config(path: str | os.PathLike[str], data_dir: str | os.PathLike[str] |
         raise XlgenError(
             f"{file}: `alignment` and `seed_size` cannot be empty. Give one value, or several to choose among."
         )
+    if LEMMAS in config.alignment and (len(config.alignment) > 1 or "seed_size" in settings):
+        raise XlgenError(f'{file}: alignment = "{LEMMAS}" takes no `seed_size` and no rivals. Give it alone.')
     if "subspace" in config.alignment and config.space != "count":
         raise XlgenError(f"{file}: {NEEDS_COUNTS}")
     if config.source.language == config.target.language:

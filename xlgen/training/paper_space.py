@@ -1,4 +1,4 @@
-"""The paper's model (Dinu and Baroni 2014, section 6): word forms in one space, and the functions fitted there."""
+"""The paper's recipe (Dinu and Baroni 2014, section 6): the corpora's word forms in one space, and its functions."""
 
 import logging
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.alignment.spaces import align_spaces, word_accuracy
+from xlgen.alignment.spaces import LEMMAS, align_spaces, word_accuracy
 from xlgen.composition.linear import addition, fit_composition, fit_decomposition, fit_reversal
 from xlgen.formats.squeeze import squeeze, squeeze_directions
 from xlgen.formats.strings import StringTable
@@ -29,6 +29,8 @@ class Choice(NamedTuple):
     accuracy: float | None = None
 
     def __str__(self) -> str:
+        if self.method == LEMMAS:
+            return f"{LEMMAS}, the default method's space"
         tested = "" if self.accuracy is None else f", {self.accuracy:.1%} of held-out words right"
         return f"{self.method}, up to {self.seed_size:,} pairs{tested}"
 
@@ -69,8 +71,7 @@ def paper_arrays(
 ) -> dict[str, np.ndarray]:
     """Translation uses functions fitted once on both languages' phrases; paraphrase uses each language's own."""
     aligned = align_spaces(spaces, pairs[: choice.seed_size], choice.method)
-    shared = function_arrays(aligned)
-    arrays = {name: shared[name] for name in ("AN.composition", "AN.reversal")}
+    arrays = function_arrays(aligned)
     for code, own, space in zip(codes, spaces, aligned, strict=True):
         stored, original = (vocabulary_arrays(which, code, sizes) for which in (space, own))
         arrays |= stored | pack_own_space(code, stored, original, function_arrays([own]))
@@ -95,10 +96,15 @@ def function_arrays(spaces: Sequence[Space]) -> dict[str, np.ndarray]:
     return arrays
 
 
+def prepositions_of(space: Space) -> list[int]:
+    """The rows of the prepositions that phrases were seen with."""
+    return np.unique(space.phrases["PN"].words[:, 0]).tolist()
+
+
 def vocabulary_arrays(space: Space, code: str, sizes: dict[int, int]) -> dict[str, np.ndarray]:
     """The most frequent forms of each part of speech in `sizes`, and the prepositions that phrases were seen with."""
     arrays: dict[str, np.ndarray] = {}
-    prepositions = set(space.phrases["PN"].words[:, 0].tolist())
+    prepositions = set(prepositions_of(space))
     for pos, size in (sizes | {ADP: len(prepositions)}).items():
         rows = [row for row, (_, tag) in enumerate(space.words) if tag == pos and (pos != ADP or row in prepositions)]
         rows, name = sorted(rows[:size], key=space.words.__getitem__), f"{code}.paper.{TAGS[pos]}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from xlgen.alignment.spaces import LEMMAS
 from xlgen.corpus.corpus import Corpus
 from xlgen.corpus.word_links import ROUNDS
 from xlgen.languages.tags import ADJ, NOUN
@@ -32,6 +33,7 @@ from xlgen.training.direction import (
     fit_direction,
     score_without_references,
 )
+from xlgen.training.form_space import FormSpace, encode_phrases, form_space, form_space_arrays
 from xlgen.training.formations import spelling_arrays
 from xlgen.training.inventory import Inventories, take_inventories
 from xlgen.training.label_stage import label_arrays
@@ -235,10 +237,30 @@ class Pipeline(EvidenceStages):
         return choose(all_later(self.spaces), later(self.form_pairs), self.config.alignment, self.config.seed_size)
 
     @cached_property
+    def form_space(self) -> Stage[FormSpace]:
+        spaces, counted = all_later(self.spaces), all_later(self.counted)
+        encode = self._plan("encoded phrases", encode_phrases, None, " phrases", Place.HERE)
+        return self._plan("forms", form_space)(
+            spaces=spaces,
+            lemma_space=later(self.lemma_space),
+            encoded=later(encode(spaces, counted, self.config.encoder)),
+            inventories=later(self.inventories),
+            counted=counted,
+            languages=all_later(self.resources),
+            bilingual=later(self.bilingual),
+            sizes=self._paper_sizes,
+        )
+
+    @cached_property
     def paper(self) -> Stage[Arrays]:
-        sizes = {NOUN: self.config.paper_nouns, ADJ: self.config.paper_adjectives}
+        if LEMMAS in self.config.alignment:
+            return self._plan("paper functions", form_space_arrays)(later(self.form_space))
         stage = self._plan("paper functions", paper_arrays)
-        return stage(all_later(self.spaces), self.codes, later(self.form_pairs), later(self.choice), sizes)
+        return stage(all_later(self.spaces), self.codes, later(self.form_pairs), later(self.choice), self._paper_sizes)
+
+    @property
+    def _paper_sizes(self) -> dict[int, int]:
+        return {NOUN: self.config.paper_nouns, ADJ: self.config.paper_adjectives}
 
     @cached_property
     def composition(self) -> Stage[Arrays]:

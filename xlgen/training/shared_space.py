@@ -1,12 +1,13 @@
-"""The default method's space: the lemmas of both languages."""
+"""The model's one space: the lemmas of both languages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from xlgen.alignment.maps import normalise, orthogonal_maps
+from xlgen.alignment.maps import orthogonal_maps
 from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
@@ -22,6 +23,17 @@ FEWEST_SEEDS = 20
 _LEMMA_SEEDS = 12_000
 _RELIABLE_COUNT = 15
 _LEAST_STAND_IN_COSINE = 0.5
+_WIDE_DIMENSIONS = 160  # two words must fit in one vector for the paper's method, so it needs more than the default
+
+
+class SideMap(NamedTuple):
+    """Takes one language's vectors of one kind to where they meet the other language's."""
+
+    centre: np.ndarray
+    matrix: np.ndarray
+
+    def __call__(self, vectors: np.ndarray) -> np.ndarray:
+        return unit(_centred(vectors, self.centre) @ self.matrix, in_place=True)
 
 
 @dataclass
@@ -30,12 +42,22 @@ class LemmaSpace:
 
     `context` joins them in fewer dimensions, for the first entries, and ends in a zero row. `context_rows` gives each
     entry its row there; a rare word has that of its nearest common word.
+
+    `wide` is `context` with further dimensions on the same scale, and no last row.
     """
 
     corpus: list[np.ndarray]
     encoder: list[np.ndarray]
     context: list[np.ndarray]
     context_rows: list[np.ndarray]
+    wide: list[np.ndarray]
+    corpus_maps: list[SideMap]
+    encoder_maps: list[SideMap]
+    axes: np.ndarray  # (corpus and encoder dimensions, wide dimensions)
+
+    def project(self, side: int, by_corpus: np.ndarray, by_encoder: np.ndarray) -> np.ndarray:
+        """Where other vectors of one language, such as those of phrases, lie in the wide space."""
+        return np.hstack([self.corpus_maps[side](by_corpus), self.encoder_maps[side](by_encoder)]) @ self.axes
 
 
 def encode_lemmas(inventories: Inventories, encoder: str, advance: Advance = int) -> list[np.ndarray]:
@@ -67,25 +89,30 @@ def lemma_space(
     dimensions: int,
 ) -> LemmaSpace:
     sides, seeds = inventories.sides, bilingual.seeds
-    corpus = _align([_lemma_vectors(*side) for side in zip(spaces, sides, strict=True)], seeds)
-    encoder = _align(encoded, seeds) if encoded[0].size else [vectors.astype(np.float32) for vectors in encoded]
+    observed = [_lemma_vectors(*side) for side in zip(spaces, sides, strict=True)]
+    corpus_maps, encoder_maps = _fit_maps(observed, seeds), _fit_maps(encoded, seeds)
+    corpus = [corpus_maps[side](observed[side]) for side in (0, 1)]
+    encoder = [encoder_maps[side](encoded[side]) for side in (0, 1)]
     joined = []
     for inventory, by_corpus, by_encoder in zip(sides, corpus, encoder, strict=True):
         rows = slice(0, np.count_nonzero((inventory.pos <= ADJ) & ~inventory.is_term))
         trust = (inventory.counts / (inventory.counts + _RELIABLE_COUNT))[rows, None].astype(np.float32)
         joined.append(unit(np.hstack([by_corpus[rows] * trust, by_encoder[rows]]), in_place=True))
     pooled = np.vstack([vectors[:words] for vectors in joined])
-    axes = np.linalg.eigh(pooled.T @ pooled)[1][:, ::-1][:, :dimensions]
-    reduced = [unit(vectors @ axes) for vectors in joined]
+    axes = np.linalg.eigh(pooled.T @ pooled)[1][:, ::-1][:, : max(dimensions, _WIDE_DIMENSIONS)]
+    wide = [vectors @ axes for vectors in joined]
+    for vectors in wide:
+        vectors /= np.linalg.norm(vectors[:, :dimensions], axis=1, keepdims=True).clip(1e-9)
+    reduced = [np.ascontiguousarray(vectors[:, :dimensions]) for vectors in wide]
     for side, inventory in enumerate(sides):
         # The sum of a term's words tells a literal translation from a loose one.
         parts = term_parts(Finder(inventory.lexemes))
         for space in corpus, encoder:
             space[side][inventory.is_term] = unit(parts[inventory.is_term] @ space[side])
     context = [np.pad(vectors[:words], ((0, 1), (0, 0))) for vectors in reduced]
-    return LemmaSpace(
-        corpus, encoder, context, [_context_rows(*side, words) for side in zip(reduced, sides, strict=True)]
-    )
+    context_rows = [_context_rows(*side, words) for side in zip(reduced, sides, strict=True)]
+    wide = [vectors[:words] for vectors in wide]
+    return LemmaSpace(corpus, encoder, context, context_rows, wide, corpus_maps, encoder_maps, axes)
 
 
 def _context_rows(vectors: np.ndarray, inventory: Inventory, words: int) -> np.ndarray:
@@ -114,14 +141,21 @@ def _lemma_vectors(space: Space, inventory: Inventory) -> np.ndarray:
     return unit(sparse.csr_array((weights, (entries, forms)), (len(inventory.lexemes), len(rows))) @ space.vectors)
 
 
-def _align(sides: Sequence[np.ndarray], seeds: np.ndarray) -> list[np.ndarray]:
-    centred = [np.zeros(vectors.shape, np.float32) for vectors in sides]
-    for vectors, own in zip(sides, centred, strict=True):
-        own[is_nonzero(vectors)] = normalise(vectors[is_nonzero(vectors)])
-    seeds = seeds[is_nonzero(centred[0])[seeds[:, 0]] & is_nonzero(centred[1])[seeds[:, 1]]][:_LEMMA_SEEDS]
+def _fit_maps(sides: Sequence[np.ndarray], seeds: np.ndarray) -> list[SideMap]:
+    if not sides[0].size:  # there is no encoder
+        return [SideMap(np.zeros(0, np.float32), np.zeros((0, 0), np.float32))] * 2
+    seeds = seeds[is_nonzero(sides[0])[seeds[:, 0]] & is_nonzero(sides[1])[seeds[:, 1]]][:_LEMMA_SEEDS]
     check_seeds(len(seeds))
-    maps = orthogonal_maps(centred[0][seeds[:, 0]], centred[1][seeds[:, 1]])
-    return [unit(vectors @ own) for vectors, own in zip(centred, maps, strict=True)]
+    centres = [unit(side[is_nonzero(side)]).mean(axis=0, dtype=np.float64).astype(np.float32) for side in sides]
+    source, target = (_centred(sides[side][seeds[:, side]], centres[side]) for side in (0, 1))
+    return [SideMap(*side) for side in zip(centres, orthogonal_maps(source, target), strict=True)]
+
+
+def _centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Unit rows about the centre. A zero row stays zero."""
+    centred = unit(vectors)
+    centred[is_nonzero(centred)] -= centre
+    return unit(centred, in_place=True)
 
 
 def check_seeds(count: int) -> None:

@@ -1,6 +1,6 @@
 """Section 6 of Dinu and Baroni (2014), and the word-by-word baseline in the same shared space."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from math import log
@@ -9,9 +9,9 @@ import numpy as np
 
 from xlgen.composition.linear import compose, decompose
 from xlgen.formats.squeeze import STEPS
-from xlgen.formats.strings import StringTable
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
-from xlgen.languages.tags import ADJ, NOUN, TAGS
+from xlgen.languages.tags import ADJ, NOUN
+from xlgen.model.forms import Vocabulary
 from xlgen.model.phrases import Direction, Language
 from xlgen.spaces.neighbours import top_k, unit
 from xlgen.translate.results import Result, Translation
@@ -19,22 +19,6 @@ from xlgen.translate.tokens import plain_words
 from xlgen.translate.words import Refusal
 
 Analysis = dict[int, tuple[int, int]]  # by part of speech: the word's position and its row
-
-
-class Vocabulary:
-    """The most frequent forms of one part of speech, in alphabetical order, with their vectors in the shared space."""
-
-    def __init__(self, arrays: Mapping[str, np.ndarray], code: str, pos: int) -> None:
-        name = f"{code}.paper.{TAGS[pos]}"
-        self.words = StringTable(arrays, name)
-        self.counts, self._vectors = arrays[f"{name}.counts"], arrays[f"{name}.vectors"]
-
-    def rows(self, rows: Sequence[int]) -> np.ndarray:
-        return unit(self._vectors[list(rows)])
-
-    @cached_property
-    def vectors(self) -> np.ndarray:
-        return unit(self._vectors)
 
 
 class PaperMethod:
@@ -60,12 +44,16 @@ class PaperMethod:
             vectors = [self._sources[pos].rows([found[pos][1] for found in analyses.values()]) for pos in tags]
             if self._composes and len(tags) == 2:
                 vectors = list(decompose(compose(vectors[0], vectors[1], self._functions[0]), self._functions[1]))
-            nearest = [top_k(unit(v), self._targets[pos].vectors, top) for pos, v in zip(tags, vectors, strict=True)]
+            nearest = [self._nearest(pos, parts, top) for pos, parts in zip(tags, vectors, strict=True)]
             for at, (index, analysis) in enumerate(analyses.items()):
                 lists = [list(zip(rows[at].tolist(), cosines[at].tolist(), strict=True)) for rows, cosines in nearest]
                 best = sorted(product(*lists), key=lambda words: -sum(cosine for _, cosine in words))[:top]
                 results[index] = Result(phrases[index], "ok", self._write(analysis, tags, best, explain))
         return [results[index] for index in range(len(phrases))]
+
+    def _nearest(self, pos: int, vectors: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+        places, cosines = top_k(unit(vectors), self._targets[pos].searched_vectors, top)
+        return self._targets[pos].searched[places], cosines
 
     @cached_property
     def _functions(self) -> list[np.ndarray]:
