@@ -6,12 +6,14 @@ DIR holds sentences/eutrans, sentences/atis, sentences/xsid and sentences/ta1.cf
 import argparse
 import json
 import random
+import runpy
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any, TypeVar
 
 import sacrebleu
@@ -20,14 +22,16 @@ import xlgen
 
 TOY = Path(__file__).parents[1] / "examples" / "english-hebrew"
 LANGUAGES = {"eutrans": ("es", "en"), "atis": ("tr", "en"), "xsid": ("en", "it"), "toy": ("en", "he")}
+METHODS = ("best", "paper")
 T = TypeVar("T")
+Text = list[list[str]]  # The two sides.
 
 
 def folder_of(options: argparse.Namespace, corpus: str) -> Path:
     return TOY if corpus == "toy" else options.data_dir / "sentences" / corpus
 
 
-def read(options: argparse.Namespace, corpus: str, part: str) -> list[list[str]]:
+def read(options: argparse.Namespace, corpus: str, part: str) -> Text:
     """The two sides, or nothing if the corpus has no such part."""
     files = [folder_of(options, corpus) / f"{part}.{code}" for code in LANGUAGES[corpus]]
     return [file.read_text(encoding="utf-8").splitlines() for file in files if file.exists()]
@@ -48,47 +52,69 @@ def show(name: str, texts: list[str], references: list[str], training: list[floa
     )
 
 
+def tasks(options: argparse.Namespace, corpus: str) -> Iterator[tuple[str, Text, Text, Text]]:
+    """A name, and the training, dev and test text. The toy is drawn anew from its grammar for each seed."""
+    if corpus != "toy":
+        yield corpus, *(read(options, corpus, part) for part in ("train", "dev", "test"))
+        return
+    for seed in options.seeds:
+        drawn = runpy.run_path(str(TOY / "generate.py"))["corpus"](seed)
+        train, test = ([list(side) for side in zip(*drawn[part], strict=True)] for part in ("train", "test"))
+        yield f"toy, seed {seed}", train, [], test
+
+
 def benchmark(options: argparse.Namespace) -> None:
-    """Both methods, and Thot if its Python is named."""
-    xlgen.train_sentences(*(side[:16] for side in read(options, "toy", "train"))).translate("a hen")  # Compiles.
+    """Both methods, with no options."""
+    warm = xlgen.train_sentences(*(side[:16] for side in read(options, "toy", "train")))
+    for method in METHODS:
+        warm.translate("a hen", method=method)  # Compiles.
     for corpus in options.corpora or ("toy", "atis", "eutrans"):
-        train = partial(xlgen.train_sentences, *read(options, corpus, "train"), read(options, corpus, "dev") or None)
-        translator, training = timed(train)
-        sources, references = read(options, corpus, "test")
-        for method in ("best", "paper"):
-            results, decoding = timed(partial(list, translator.translate_many(sources, method=method)))
-            show(f"{corpus}, {method}", [result.best.text for result in results], references, training, decoding)
-        print(xlgen.evaluate_sentences(translator, sources, references))
-        if options.thot_python and corpus != "toy":
-            script = Path(__file__).with_name("sentences_thot.py")
-            output = subprocess.check_output(
-                [options.thot_python, script, folder_of(options, corpus), *LANGUAGES[corpus]]
-            )
-            peer = json.loads(output.splitlines()[-1])
-            name = f"{corpus}, Thot with word penalty {peer['word_penalty']}"
-            show(name, peer["translations"], references, peer["training"], peer["decoding"])
+        for name, train, dev, (sources, references) in tasks(options, corpus):
+            translator, training = timed(partial(xlgen.train_sentences, *train, dev or None))
+            print(f"{name}: {translator.report}; {repeats(train[0], sources)}")
+            for method in METHODS:
+                results, decoding = timed(partial(list, translator.translate_many(sources, method=method)))
+                found = [result.best for result in results]
+                show(f"{name}, {method}", [each.text for each in found], references, training, decoding)
+                if method == "best":
+                    exact = mean(a.text.lower() == b.lower() for a, b in zip(found, references, strict=True))
+                    print(f"  {exact:.1%} exact, mean confidence {mean(each.confidence for each in found):.1%}")
+
+
+def repeats(training: list[str], test: list[str]) -> str:
+    seen = set(training)
+    return f"{sum(line in seen for line in test)} of {len(test)} test sources are in the training file"
+
+
+def thot(options: argparse.Namespace) -> None:
+    """The peer, with the settings in sentences_thot.py."""
+    script = Path(__file__).with_name("sentences_thot.py")
+    for corpus in options.corpora or ("atis",):
+        output = subprocess.check_output([options.thot_python, script, folder_of(options, corpus), *LANGUAGES[corpus]])
+        peer, references = json.loads(output.splitlines()[-1]), read(options, corpus, "test")[1]
+        show(f"{corpus}, Thot", peer["translations"], references, peer["training"], peer["decoding"])
 
 
 def ablation(options: argparse.Namespace) -> None:
-    """What ADIOS and the spectra add, on at most 1,000 training pairs and 600 test pairs."""
+    """What each part adds to the paper's method, on at most 1,000 training pairs and 200 test pairs."""
     variants: dict[str, dict[str, Any]] = {
-        "default": {},
-        "relaxed spectra": {"relax": True},
+        "no options": {},
         "no spectra": {"spectra": False},
+        "ADIOS at alpha 0.01 and width 5": {"alpha": 0.01, "width": 5},
         "no ADIOS": {"learners": 0},
     }
-    for corpus in options.corpora or ("toy", "atis", "eutrans"):
+    for corpus in options.corpora or ("toy", "atis"):
         pairs = list(zip(*read(options, corpus, "train"), strict=True))
         train = list(zip(*random.Random(0).sample(pairs, min(1000, len(pairs))), strict=True))
-        test = [side[:600] for side in read(options, corpus, "test")]
+        test = [side[:200] for side in read(options, corpus, "test")]
         for name, settings in variants.items():
             translator = xlgen.train_sentences(*train, **settings)
-            best, paper = (xlgen.evaluate_sentences(translator, *test, method).bleu for method in ("best", "paper"))
-            print(f"{corpus}, {name}: BLEU {best:.1f} best, {paper:.1f} paper")
+            print(f"{corpus}, {name}: BLEU {xlgen.evaluate_sentences(translator, *test, 'paper').bleu:.1f}")
 
 
 def backoff(options: argparse.Namespace) -> None:
-    plain = xlgen.train_sentences(*read(options, "xsid", "train"))
+    plain = xlgen.train_sentences(*read(options, "xsid", "train"), learners=0)
+    print(repeats(read(options, "xsid", "train")[0], read(options, "xsid", "test")[0]))
     for name, translator in (("without", plain), ("with", plain.with_backoff("bundled"))):
         scores = xlgen.evaluate_sentences(translator, *read(options, "xsid", "test"))
         print(f"xsid, {name} backoff: chrF {scores.chrf:.1f}, BLEU {scores.bleu:.1f}")
@@ -143,12 +169,13 @@ def ta1(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    experiments = {each.__name__: each for each in (benchmark, ablation, backoff, loose, adios, ta1)}
+    experiments = {each.__name__: each for each in (benchmark, thot, ablation, backoff, loose, adios, ta1)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("experiments", nargs="+", choices=experiments)
     parser.add_argument("--data-dir", type=Path, required=True)
-    parser.add_argument("--corpora", nargs="+", choices=LANGUAGES, help="for benchmark and ablation")
-    parser.add_argument("--thot-python", help="a Python with sil-machine[thot] and sacrebleu")
+    parser.add_argument("--corpora", nargs="+", choices=LANGUAGES, help="for benchmark, thot and ablation")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2], help="of the toy, for benchmark")
+    parser.add_argument("--thot-python", default=sys.executable, help="a Python with sil-machine[thot]")
     arguments = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     for experiment in arguments.experiments:

@@ -20,7 +20,7 @@ def test_kneser_ney_sums_to_one(corpus, history, order):
 
 @given(data=st.data())
 def test_the_structural_model_sums_to_one_after_any_prefix(toy, toy_text, data):
-    target, model = toy.model.target, toy.model.decoder.language_model
+    target, model = toy.model.target, toy.model.paper.language_model
     words = len(target.vocabulary)
     sentence = target.vocabulary.encode(target.tokenizer.split(data.draw(st.sampled_from(toy_text["test"][1]))))
     prefix = (*sentence[: data.draw(st.integers(0, 12))], *data.draw(st.lists(st.integers(2, words - 1), max_size=2)))

@@ -27,8 +27,10 @@ def test_train_on_loose_text_and_evaluate(cli, toy, toy_folder, toy_text, tmp_pa
     refusal = cli(*train, fails=True).stderr
     assert "100 lines" in refusal and "has 98" in refusal
     assert "go together" in cli(*train, "--dev-source", tmp_path / "dev.en", fails=True).stderr
-    assert "Kneser-Ney" in cli(*train, "--window", 2).stderr
-    assert json.loads((tmp_path / "m" / "manifest.json").read_bytes())["report"]["pairs"] > 70
+    assert "Kneser-Ney" in cli(*train, "--window", 2, "--learners", 3, "--alpha", 0.2, "--width", 4, "--guard").stderr
+    report = json.loads((tmp_path / "m" / "manifest.json").read_bytes())["report"]
+    assert report["pairs"] > 70
+    assert report["adios"].items() >= {"learners": 3, "alpha": 0.2, "width": 4, "guard": True}.items()
     test = ["--source", toy_folder / "test.en", "--target", toy_folder / "test.he"]
     name, bleu, signature = cli("sentences", "evaluate", "--model", tmp_path / "m", *test).stdout.split()[:3]
     assert name == "BLEU" and float(bleu) > 60 and "tok:none" in signature

@@ -96,7 +96,7 @@ def test_a_saved_model_translates_alike(toy, toy_model, toy_text):
 
 
 def test_a_model_with_both_read_and_mapped_arrays_translates(toy, toy_model, monkeypatch):
-    sizes = (toy.model.decoder.language_model.ngrams.nbytes, toy.model.decoder.class_model.ngrams.nbytes)
+    sizes = (toy.model.paper.language_model.ngrams.nbytes, toy.model.decoder.class_model.ngrams.nbytes)
     monkeypatch.setattr("xlgen.model.folder._LARGEST_READ", sum(sizes) // 2)
     assert xlgen.load_sentences(toy_model).translate("the hen eats") == toy.translate("the hen eats")
 

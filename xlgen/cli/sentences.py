@@ -31,6 +31,13 @@ Language = Annotated[
     str | None,
     Option("--from", metavar="CODE", callback=language_code, help="The source language, if --backoff cannot tell."),
 ]
+# ADIOS's settings.
+_ETA = Option(help="The ratio that counts as a drop.")
+_ALPHA = Option(help="The significance level of a drop.")
+_WIDTH = Option(metavar="L", help="The context window in which classes are found.")
+_OMEGA = Option(help="The overlap at which a class is reused.")
+_MODE = Option(help="Rewire everywhere (A), or only where significant (B).")
+_GUARD = Option(help="Keep in a class only members whose sentences are alike.")
 
 
 @app.command()
@@ -38,12 +45,12 @@ def grammar(
     corpus: Annotated[str, Argument(metavar="CORPUS", help="A sentence a line; - is standard input.")],
     learners: Annotated[int, Option(metavar="N", min=1, max=200, help="Learners, whose grammars are pooled.")] = 1,
     output: Annotated[str | None, Option(metavar="FILE", help="Write the grammar as a PCFG that NLTK loads.")] = None,
-    eta: Annotated[float, Option(help="The ratio that counts as a drop.")] = 0.9,
-    alpha: Annotated[float, Option(help="The significance level of a drop.")] = 0.01,
-    width: Annotated[int, Option(metavar="L", help="The context window in which classes are found.")] = 5,
-    omega: Annotated[float, Option(help="The overlap at which a class is reused.")] = 0.65,
-    mode: Annotated[Literal["A", "B"], Option(help="Rewire everywhere (A), or only where significant (B).")] = "A",
-    guard: Annotated[bool, Option(help="Keep in a class only members whose sentences are alike.")] = True,
+    eta: Annotated[float, _ETA] = 0.9,
+    alpha: Annotated[float, _ALPHA] = 0.01,
+    width: Annotated[int, _WIDTH] = 5,
+    omega: Annotated[float, _OMEGA] = 0.65,
+    mode: Annotated[Literal["A", "B"], _MODE] = "A",
+    guard: Annotated[bool, _GUARD] = True,
     generate: Annotated[int, Option(metavar="N", min=0, help="Print N generated sentences instead.")] = 0,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
@@ -76,12 +83,24 @@ def train(
     dev_target: Annotated[str | None, Option(metavar="FILE", help="Their translations.")] = None,
     dictionary: Annotated[str | None, Option(metavar="FILE", help="A source word and a translation a row.")] = None,
     window: Annotated[int, Option(metavar="N", min=0, help="A translation may be up to N lines out of place.")] = 0,
-    learners: Annotated[int, Option(metavar="N", min=0, max=50, help="ADIOS learners for each language.")] = 2,
+    learners: Annotated[
+        int | None, Option(metavar="N", min=0, max=50, help="ADIOS learners for each language; 2 to 10 by its size.")
+    ] = None,
+    eta: Annotated[float | None, _ETA] = None,
+    alpha: Annotated[float | None, _ALPHA] = None,
+    width: Annotated[int | None, _WIDTH] = None,
+    omega: Annotated[float | None, _OMEGA] = None,
+    mode: Annotated[Literal["A", "B"] | None, _MODE] = None,
+    guard: Annotated[bool, _GUARD] = False,
     relax: Annotated[bool, Option("--relax", help="Smooth the distance spectra, for sparse text.")] = False,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Learn a translator from sentence pairs."""
+    """Learn a translator from sentence pairs.
+
+    The options from --learners to --relax bear on --method paper alone. Unless given, --alpha and --width are chosen
+    on held-out sentences.
+    """
     from xlgen.formats.dictionary import read_dictionary
     from xlgen.formats.parallel import read_parallel, read_sentences
     from xlgen.model.folder import check_replaceable
@@ -97,8 +116,12 @@ def train(
         text = read_parallel(source, target, encoding)
     dev = read_parallel(dev_source, dev_target, encoding) if dev_source and dev_target else None
     entries = read_dictionary(dictionary, encoding) if dictionary else []
+    settings = {"eta": eta, "alpha": alpha, "width": width, "omega": omega, "mode": mode, "guard": guard}
+    given = {name: value for name, value in settings.items() if value is not None}
     with open_executor(scheduler) as executor:
-        translator = xlgen.train_sentences(*text, dev, entries, window, learners, relax=relax, executor=executor)
+        translator = xlgen.train_sentences(
+            *text, dev, entries, window, learners, relax=relax, executor=executor, **given
+        )
     translator.save(output)
     report = translator.report
     _log.info(f"Wrote {report['rules']:,} rules to {output}.")

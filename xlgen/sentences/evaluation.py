@@ -64,7 +64,7 @@ def evaluate_sentences(
         logging.getLogger("xlgen").warning(f"Skipped {len(sources) - len(pairs)} pair(s) with an empty side.")
     best, kept = zip(*pairs, strict=True)
     texts, bleu, chrf = [each.text for each in best], BLEU(tokenize=tokenize, force=True), CHRF()
-    target, language_model = translator.model.target, translator.model.decoder.language_model
+    target, language_model = translator.model.target, translator.model.paper.language_model
     _, masked = mask_pairs([result.source for result, _ in scored], kept)
     encoded = [target.vocabulary.encode(target.tokenizer.split(line)) for line in lower_openings(masked)]
     return SentenceScores(

@@ -14,6 +14,8 @@ from xlgen.model.folder import ModelFolder, save_model
 from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.adios.parser import Parser
 from xlgen.sentences.decoding.decoder import Decoder
+from xlgen.sentences.decoding.grammar_evidence import GrammarEvidence
+from xlgen.sentences.decoding.paper import PaperDecoder
 from xlgen.sentences.lm.context import ContextModel
 from xlgen.sentences.lm.structural import StructuralModel
 from xlgen.sentences.lm.word_classes import ClassModel
@@ -23,6 +25,7 @@ from xlgen.sentences.text.tokens import Tokenizer
 
 KIND = "sentences"
 _WORD_LISTS = ("affixes", "stems", "whole_words")
+_FORMAT_1_THREADING = {"priming": 2, "shortlist": None}
 Part = TypeVar("Part", RuleTable, ClassModel, ContextModel)
 
 
@@ -34,21 +37,23 @@ class Language:
 
 @dataclass
 class SentenceModel:
-    """`mapped` holds the construction map alone, for the paper's method. `report` tells how training went."""
+    """`decoder` serves the default method, and `paper` that of the paper. `report` tells how training went."""
 
     source: Language
     target: Language
     style: Style
     decoder: Decoder
-    mapped: RuleTable
+    paper: PaperDecoder
     weights: dict[str, float]
     calibration: dict[str, float]
     report: dict[str, Any]
 
     def save(self, path: AnyPath) -> None:
-        decoder = self.decoder
-        arrays = {**decoder.language_model.pack(), **decoder.parser.grammar.pack("source")}
-        parts = {"rules": decoder.table, "map": self.mapped, "classes": decoder.class_model, "context": decoder.context}
+        decoder, paper = self.decoder, self.paper
+        arrays = paper.language_model.pack()  # Its word n-grams serve both methods.
+        if decoder.grammars:
+            arrays |= decoder.grammars.parser.grammar.pack("source")
+        parts = {"rules": decoder.table, "map": paper.table, "classes": decoder.class_model, "context": decoder.context}
         for name, part in parts.items():
             arrays |= {f"{name}.{field}": array for field, array in vars(part).items()}
         for name, language in (("source", self.source), ("target", self.target)):
@@ -61,8 +66,9 @@ class SentenceModel:
             "calibration": self.calibration,
             "style": asdict(self.style),
             "elides": {"source": self.source.tokenizer.elides, "target": self.target.tokenizer.elides},
-            "learners": len(decoder.language_model.grammars),
-            "structural_share": decoder.language_model.share,
+            "learners": len(paper.language_model.grammars),
+            "structural_share": paper.language_model.share,
+            "threading": {"priming": paper.priming, "shortlist": paper.shortlist},
         }
         save_model(path, KIND, manifest, arrays)
 
@@ -76,15 +82,20 @@ class SentenceModel:
             arrays = dict(folder)
             for array in arrays.values():
                 array.flags.writeable = False  # Large ones are already, and the compiled search cannot mix both kinds.
+            language_model = StructuralModel.unpack(arrays, manifest["learners"], words, manifest["structural_share"])
             decoder = Decoder(
                 _part(RuleTable, arrays, "rules"),
-                Parser(Grammar.unpack(arrays, "source", len(source.vocabulary))),
-                StructuralModel.unpack(arrays, manifest["learners"], words, manifest["structural_share"]),
+                language_model.ngrams,
                 _part(ClassModel, arrays, "classes"),
                 _part(ContextModel, arrays, "context"),
             )
+            if "source.parts" in arrays:
+                parser = Parser(Grammar.unpack(arrays, "source", len(source.vocabulary)))
+                decoder.grammars = GrammarEvidence(parser, language_model)
+            threading = manifest.get("threading", _FORMAT_1_THREADING)
+            paper = PaperDecoder(_part(RuleTable, arrays, "map"), language_model, words, **threading)
             settings = (dict(manifest[name]) for name in ("weights", "calibration", "report"))
-            return cls(source, target, Style(**manifest["style"]), decoder, _part(RuleTable, arrays, "map"), *settings)
+            return cls(source, target, Style(**manifest["style"]), decoder, paper, *settings)
         except (KeyError, TypeError, IndexError, UnicodeError) as error:
             raise XlgenError(f"{path} is damaged ({error!r}). Copy the model again, or train it again.") from error
 

@@ -17,7 +17,6 @@ from xlgen.languages.placeholders import MASK, PLACEHOLDER, Masked, is_mask, kee
 from xlgen.sentences.decoding.candidates import Step
 from xlgen.sentences.decoding.confidence import confidences
 from xlgen.sentences.decoding.features import COLUMN, weight_vector
-from xlgen.sentences.decoding.paper import thread
 from xlgen.sentences.model import SentenceModel
 from xlgen.sentences.request import Request
 from xlgen.sentences.results import Construction, SentenceResult, SentenceTranslation
@@ -46,7 +45,7 @@ class SentenceTranslator:
     def __init__(self, model: SentenceModel, backoff: "Backoff | None" = None) -> None:
         self.model = model
         self._weights = weight_vector(model.weights)
-        self._tables = {"best": model.decoder.table, "paper": model.mapped}
+        self._tables = {"best": model.decoder.table, "paper": model.paper.table}
         self._known = {method: table.translatable_words() for method, table in self._tables.items()}
         self._backoff = backoff
 
@@ -146,8 +145,7 @@ class SentenceTranslator:
         if self._backoff:
             self._backoff.offer(request)
         if method == "paper":
-            words = len(model.target.vocabulary)
-            found = thread(request.sentence, request.extras, model.mapped, model.decoder.language_model, words)
+            found = model.paper.decode(request.sentence, request.extras)
             chances = [None] * len(found.sentences)
         else:
             # Many derivations spell the same text, so a list needs a wider search than its length.
@@ -198,7 +196,8 @@ def _construction(step: Step, request: Request, table: RuleTable) -> Constructio
 
 
 def _learned(source: str, target: str, table: RuleTable, rule: int) -> Construction:
-    origin = "map" if table.features[rule, COLUMN["mapped"]] else "alignment"
+    features = table.features[rule]  # A rule of the paper's method has only its prior.
+    origin = "map" if len(features) == 1 or features[COLUMN["mapped"]] else "alignment"
     return Construction(source, target, origin, int(table.counts[rule]))
 
 

@@ -33,20 +33,16 @@ def confidences(found: Candidates, calibration: dict[str, float]) -> np.ndarray:
 
 def calibrate(lists: Sequence[Candidates], is_right: Sequence[bool]) -> dict[str, float]:
     """Logistic regression with a Gaussian prior at the defaults."""
-    from scipy.optimize import minimize
+    from xlgen.composition.choices import Choices, fit_linear  # It imports SciPy, which translating does not need.
 
     evidence, right = np.array([_evidence(found) for found in lists]), np.array(is_right)
     defaults = np.array(list(DEFAULT_CALIBRATION.values()))
     least_fluency = float(np.quantile(evidence[:, _FLUENCY], 0.1))
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds, away = evidence @ weights - _strangeness(evidence, least_fluency), weights - defaults
-        value = (np.logaddexp(0, log_odds) - right * log_odds).sum() + away @ away / 2
-        return value, (_chance(log_odds) - right) @ evidence + away
-
+    offsets = -_strangeness(evidence, least_fluency)
+    choices = Choices.or_none(evidence, np.arange(len(lists)), right, offsets=offsets)
     # Less fluency or more unknown words must never raise the confidence, whatever a small sample suggests.
     bounds = [(None, None), (0, None), (None, -2), (0.25, None), (0, None), (None, 0), (None, 0), (None, None)]
-    weights = minimize(loss, defaults, jac=True, bounds=bounds).x.tolist()
+    weights = fit_linear(choices, defaults, np.ones(len(defaults)), bounds).tolist()
     return dict(zip(DEFAULT_CALIBRATION, weights, strict=True)) | {_LEAST_FLUENCY: least_fluency}
 
 

@@ -11,18 +11,17 @@ from xlgen.constructions.extraction import MAX_SPAN, PAD, SECOND_SLOT, SLOT, TAR
 from xlgen.corpus.ngrams import advance
 from xlgen.corpus.vocabulary import BEGIN, END, UNKNOWN, Sentence
 from xlgen.jit import njit
-from xlgen.sentences.adios.parser import Parser
 from xlgen.sentences.decoding.candidates import Candidates, Extra, Step, make_step
 from xlgen.sentences.decoding.chart import HYPOTHESIS, Options, read_out, search
 from xlgen.sentences.decoding.features import COLUMN, FEATURES, LOG_CHANCES
+from xlgen.sentences.decoding.grammar_evidence import GrammarEvidence
 from xlgen.sentences.lm.context import ContextModel
-from xlgen.sentences.lm.structural import StructuralModel
 from xlgen.sentences.lm.word_classes import ClassModel
 from xlgen.sentences.rules.table import GROUP, RULES, RULES_END, SLOTS, START, STOP, RuleTable, match_rules
 
 BEAM = 12
 FINAL_BEAM = 40
-RESCORED = 6
+MIN_LIST = 6  # The confidence compares the best translation with its rivals.
 _JOIN, _SWAP = 0, 1  # The first two groups: neighbours in their order, and the other way round.
 _NGRAMS = [COLUMN["word n-grams"], COLUMN["class n-grams"]]
 _EXPECTED = [COLUMN["expected words"], COLUMN["expected pairs"]]
@@ -32,10 +31,10 @@ _SPANS = [COLUMN["source patterns"], COLUMN["crossed source patterns"]]
 @dataclass
 class Decoder:
     table: RuleTable
-    parser: Parser
-    language_model: StructuralModel
+    ngrams: np.ndarray
     class_model: ClassModel
     context: ContextModel
+    grammars: GrammarEvidence | None = None
 
     def decode(self, sentence: Sentence, extras: Sequence[Extra], weights: np.ndarray, top: int = 1) -> Candidates:
         """Every word needs a rule of its own, in the table or among `extras`."""
@@ -47,7 +46,7 @@ class Decoder:
         # A rule is charged for unexpected words. Expected ones are rewarded in the end, when repeats are known.
         doubts = np.minimum(self.context.item_odds(log_odds, known[:, None])[:, 0, 0], 0)
         doubts[: END + 1] = 0
-        sums = _word_sums(self.language_model.ngrams, targets, known, self.class_model.emissions[known], doubts)
+        sums = _word_sums(self.ngrams, targets, known, self.class_model.emissions[known], doubts)
         features[:, COLUMN["class n-grams"]], features[:, COLUMN["unexpected words"]] = sums[:, 1], sums[:, 2]
         scores = (features @ weights.astype(np.float32)).astype(float)
 
@@ -56,11 +55,13 @@ class Decoder:
         order = np.argsort(np.repeat(np.arange(len(groups) - 1), np.diff(groups)) * (np.ptp(promise) + 1) - promise)
         rules, targets = rules[order], targets.take(order, axis=0)
 
-        span_features = self._span_features(sentence)[matches[:, START], matches[:, STOP]]
+        span_features = np.zeros((len(matches), len(_SPANS)))
+        if self.grammars:
+            span_features = self.grammars.span_features(sentence)[matches[:, START], matches[:, STOP]]
         options = Options(matches, groups, targets, scores[order], span_features @ weights[_SPANS], symbols)
         final_beam, size = max(FINAL_BEAM, 2 * top), len(sentence) + 2
         pool = np.empty(size * min(size, MAX_SPAN + 1) * BEAM + len(matches) + 4 * final_beam, HYPOTHESIS)
-        models = (self.language_model.ngrams, self.class_model.ngrams)
+        models = (self.ngrams, self.class_model.ngrams)
         low, high = search(options, models, weights[_NGRAMS], pool, BEAM, final_beam)
         words, parts = read_out(pool, low, high, targets, size)
 
@@ -69,11 +70,12 @@ class Decoder:
         totals[:, _SPANS] = np.add.reduceat(span_features[pool["match"][used]], np.cumsum(counts) - counts)
         totals[:, _NGRAMS] += pool["fluency"][low:high]
         totals[:, _EXPECTED] = self.context.item_odds(log_odds, words).sum(2)
-        # The structural model is the dearest, so it sees only the best. An empty translation comes last.
+        # An empty translation comes last.
         is_empty = pool["length"][low:high] == 2
-        best = np.lexsort((-totals @ weights, is_empty))[: max(RESCORED, 2 * top)]
-        rows = np.where(words[best] >= 0, known[words[best]], PAD)
-        totals[best, COLUMN["structural model"]] = self._structural_gain(rows)
+        best = np.lexsort((-totals @ weights, is_empty))[: max(MIN_LIST, 2 * top)]
+        if self.grammars:
+            rows = np.where(words[best] >= 0, known[words[best]], PAD)
+            totals[best, COLUMN["structural model"]] = self.grammars.structural_gain(rows)
         ranking = best[np.lexsort((-totals[best] @ weights, is_empty[best]))]
 
         def steps(rank: int) -> list[Step]:
@@ -110,26 +112,6 @@ class Decoder:
         matches = matches.take(np.argsort(spans, kind="stable"), axis=0)
         groups = np.concatenate((np.arange(local + 1), local + ends))
         return matches, groups, np.append(np.full(local, -1), rules), targets, features
-
-    def _span_features(self, sentence: Sentence) -> np.ndarray:
-        """By start and stop: whether the span is a pattern of the source parse, and how many of them it cuts."""
-        features = np.zeros((len(sentence) + 3, len(sentence) + 3, 2))
-        pending = self.parser.cover(sentence)
-        for node in pending:
-            pending += node.children
-            if len(node.children) > 1:
-                start, stop = node.start + 1, node.end + 1
-                features[start, stop, 0] = 1
-                features[:start, start + 1 : stop, 1] = features[start + 1 : stop, stop + 1 :, 1] = 1
-        return features
-
-    def _structural_gain(self, rows: np.ndarray) -> np.ndarray:
-        """What the grammars add to the log probability that the word n-grams gave."""
-        order = np.lexsort(rows.T[::-1])
-        parsed, plain = self.language_model.components(rows[order])
-        share, gain = self.language_model.share, np.empty(len(rows))
-        gain[order] = np.log(share * parsed / plain + 1 - share).sum(1)
-        return gain
 
 
 @njit(cache=True)

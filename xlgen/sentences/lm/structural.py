@@ -59,9 +59,8 @@ class StructuralModel:
         self._learners = [_Learner(*pair) for pair in zip(self.grammars, self.top_levels, strict=True)]
 
     @classmethod
-    def train(cls, grammars: Sequence[Grammar], ngrams: np.ndarray, kept: Sequence[int]) -> "StructuralModel":
-        """Count the paths of the training sentences whose numbers are in `kept`."""
-        top_levels = [train_ngrams([grammar.paths[i] for i in kept], grammar.size, PATH_ORDER) for grammar in grammars]
+    def train(cls, grammars: Sequence[Grammar], ngrams: np.ndarray) -> "StructuralModel":
+        top_levels = [train_ngrams(grammar.paths, grammar.size, PATH_ORDER) for grammar in grammars]
         return cls(grammars, top_levels, ngrams)
 
     def pack(self) -> dict[str, np.ndarray]:

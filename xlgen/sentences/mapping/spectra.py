@@ -15,7 +15,7 @@ from xlgen.sentences.adios.grammar import Grammar
 from xlgen.sentences.mapping.matrices import blocks, top_of_groups, unit_rows
 
 CANDIDATES = 24  # For each source symbol, the target symbols that share the most lines with it.
-LINKS = 8  # Of those, how many the map keeps.
+MIN_EXCESS = 0.01
 ANCHORS = 256
 ROUNDS = 3
 RELAXED_VARIANCE = 0.9
@@ -42,17 +42,27 @@ def learn_map(
     dictionary = csr_array((np.ones(len(seeds)), tuple(seed_words)), (source.grammar.words, target.grammar.words))
     translated, bags = unit_rows(_word_bags(source.grammar) @ dictionary), unit_rows(_word_bags(target.grammar))
     content = np.concatenate([(translated[a[part]] * bags[b[part]]).sum(1) for part in blocks(len(a), 16 * _BLOCK)])
-    strength = prior = dice * (0.3 + 0.7 * content)
+    strength = prior = dice * (0.3 * _excess(source, target, a, b, dice) + 0.7 * content)
     for _ in range(ROUNDS if spectra else 0):
         anchors = _mutual_best(a, b, strength)
         anchors = anchors[np.argsort(-source.occurrences.sum(0)[a[anchors]] * strength[anchors])[:ANCHORS]]
         left, right = _spectra(source.occurrences, a[anchors], relax), _spectra(target.occurrences, b[anchors], relax)
-        likeness = np.concatenate([(left[a[part]] * right[b[part]]).sum(1) for part in blocks(len(a), 16 * _BLOCK)])
-        strength = prior * np.clip(likeness, 0.01, 1) ** 2
-    links: ConstructionMap = {}
-    for index in top_of_groups(a, strength, LINKS):
-        links.setdefault(int(a[index]), {})[int(b[index])] = float(strength[index])
-    return links
+        similarity = np.concatenate([(left[a[part]] * right[b[part]]).sum(1) for part in blocks(len(a), 16 * _BLOCK)])
+        strength = prior * np.clip(similarity, 0.01, 1) ** 2
+    # The spectra reorder a symbol's counterparts, but must not weaken them all: a word would lose its every link.
+    groups = 2 * a + (b < target.grammar.words)
+    strength = strength * _best_of_group(groups, prior) / _best_of_group(groups, strength)
+    mapping: ConstructionMap = {}
+    for index in top_of_groups(a, strength, CANDIDATES):
+        mapping.setdefault(int(a[index]), {})[int(b[index])] = float(strength[index])
+    return mapping
+
+
+def _best_of_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each value, the highest of its group."""
+    best = np.zeros(groups.max() + 1)
+    np.maximum.at(best, groups, values)
+    return best[groups]
 
 
 def _candidates(source: Side, target: Side) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -63,13 +73,24 @@ def _candidates(source: Side, target: Side) -> tuple[np.ndarray, np.ndarray, np.
     for block in blocks(source.grammar.size, _BLOCK):
         shared = (by_symbol[block] @ target.occurrences).tocoo()
         a, b = shared.coords[0] + block.start, shared.coords[1]
-        dice = 2 * shared.data / (counts[0][a] + counts[1][b] + 1) * (is_class[0][a] == is_class[1][b])
+        dice = _dice(shared.data, counts[0][a], counts[1][b]) * (is_class[0][a] == is_class[1][b])
         # Words are ranked apart, or the many patterns that hold a word would crowd it out.
         order = top_of_groups(2 * a + (b < target.grammar.words), dice, CANDIDATES // 2)
         order = order[dice[order] > 0]
         found.append((a[order], b[order], dice[order]))
     a, b, dice = map(np.concatenate, zip(*found, strict=True))
     return a, b, dice
+
+
+def _excess(source: Side, target: Side, a: np.ndarray, b: np.ndarray, dice: np.ndarray) -> np.ndarray:
+    """The share of each Dice coefficient that chance does not explain. Any two common words have a high one."""
+    source_counts, target_counts = source.occurrences.sum(0)[a], target.occurrences.sum(0)[b]
+    expected = _dice(source_counts * target_counts / source.occurrences.shape[0], source_counts, target_counts)
+    return np.maximum(1 - expected / dice, MIN_EXCESS)
+
+
+def _dice(shared: np.ndarray, source_counts: np.ndarray, target_counts: np.ndarray) -> np.ndarray:
+    return 2 * shared / (source_counts + target_counts + 1)
 
 
 def _word_bags(grammar: Grammar) -> csr_array:

@@ -1,7 +1,6 @@
 """Every rule of the bitext with the sentences that support it, from which a table for any part can be counted."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -9,7 +8,7 @@ from scipy.sparse import coo_array
 from xlgen.constructions.extraction import PAD, SLOT, SOURCE_WIDTH, WIDTH, extract_rules
 from xlgen.corpus.vocabulary import BEGIN, END, Sentence
 from xlgen.sentences.mapping.matrices import top_of_groups
-from xlgen.sentences.rules.features import RULE_WEIGHTS, shape_features
+from xlgen.sentences.rules.features import RULE_WEIGHTS, log_frequency, shape_features
 from xlgen.sentences.rules.table import RuleTable
 
 # Rules are read off a generous alignment and a strict one, so that one wrong link does not hide a construction.
@@ -24,15 +23,9 @@ _HASH = np.random.default_rng(0).integers(1 << 62, size=WIDTH)
 
 
 class RuleEvidence:
-    """`chances` holds each pair's link chances, and `mapped` its rules (rules, WIDTH) by the construction map."""
+    """`chances` holds each pair's link chances."""
 
-    def __init__(
-        self,
-        sources: Sequence[Sentence],
-        targets: Sequence[Sentence],
-        chances: Sequence[np.ndarray],
-        mapped: Sequence[np.ndarray],
-    ) -> None:
+    def __init__(self, sources: Sequence[Sentence], targets: Sequence[Sentence], chances: Sequence[np.ndarray]) -> None:
         self._sources = [np.array((BEGIN, *sentence, END), np.int32) for sentence in sources]
         self._targets = [np.array((BEGIN, *sentence, END), np.int32) for sentence in targets]
         self._chances = chances
@@ -43,7 +36,7 @@ class RuleEvidence:
             symbols -= 1
 
         # Only hashes are kept at first: most rules occur once, and few of those are worth their memory.
-        hashes = [_side_hashes(rows) for rows in chain(self._extract(symbols), mapped)]
+        hashes = [_side_hashes(rows) for rows in self._extract(symbols)]
         starts = np.cumsum([0, *map(len, hashes)])
         self._pairs = np.repeat(np.arange(len(hashes), dtype=np.int32), np.diff(starts))
         sides = np.concatenate(hashes)
@@ -53,30 +46,24 @@ class RuleEvidence:
         is_first = np.zeros(len(sides), bool)
         is_first[first] = True
         self._rows = np.empty((len(first), WIDTH), np.int32)
-        for start, rows in zip(starts, chain(self._extract(symbols), mapped), strict=False):
+        for start, rows in zip(starts, self._extract(symbols), strict=False):
             here = slice(start, start + len(rows))
             self._rows[self._rules[here][is_first[here]]] = rows[is_first[here]]
 
-    def table(self, weights: np.ndarray, mapped_only: bool = False) -> RuleTable:
+    def table(self, weights: np.ndarray) -> RuleTable:
         """The rules of the pairs, each of which counts `weights[pair]` times."""
-        occurrences, is_by_map = np.tile(weights, 2)[self._pairs], self._pairs >= len(weights)
-        mapped = np.bincount(self._rules, occurrences * is_by_map)
-        is_mapped = mapped > 0
-        count = mapped if mapped_only else np.bincount(self._rules, occurrences * ~is_by_map)
+        occurrences = weights[self._pairs]
+        count = np.bincount(self._rules, occurrences)
         source_ids, target_ids = self._side_ids
         has_slots = (self._rows[:, :SOURCE_WIDTH] == SLOT).any(1)
-        is_common = np.bincount(self._rules, (occurrences > 0) & ~is_by_map) > 1  # In pairs that differ.
+        is_common = np.bincount(self._rules, occurrences > 0) > 1  # In pairs that differ.
         needs_support = has_slots & (len(self._rules) > SMALL_CORPUS)
-        kept = np.flatnonzero(
-            (count > 0) & (is_common | ~needs_support)
-            | is_mapped & (mapped_only | (self._rows[:, SOURCE_WIDTH] != PAD))
-        )
-        smoothed = np.maximum(count[kept] - 0.5, 0.25)
+        kept = np.flatnonzero((count > 0) & (is_common | ~needs_support))
         features = {
-            "target given source": np.log(smoothed / (np.bincount(source_ids, count)[source_ids[kept]] + 0.5)),
-            "source given target": np.log(smoothed / (np.bincount(target_ids, count)[target_ids[kept]] + 0.5)),
-            "rarity": 1 / np.maximum(count[kept], 1),
-            "mapped": is_mapped[kept],
+            "target given source": log_frequency(count, source_ids)[kept],
+            "source given target": log_frequency(count, target_ids)[kept],
+            "rarity": 1 / count[kept],
+            "mapped": np.zeros(len(kept)),
             **shape_features(self._rows[kept], self._lexicon(weights)),
         }
         values = np.column_stack([features[name].astype(np.float32) for name in RULE_WEIGHTS])

@@ -19,7 +19,7 @@ RULE_WEIGHTS = {
     "target words given source": 0.2,
     "source words given target": 0.4,
     "rarity": -0.3,
-    "mapped": 0.0,
+    "mapped": 0.0,  # Only a table of format 1 holds rules of the construction map.
     "words": 1.4,
     "rules": -0.5,
     "slots": 0.3,
@@ -27,6 +27,11 @@ RULE_WEIGHTS = {
     "dropped words": -0.5,
 }
 LEXICAL_FLOOR = 1e-4
+
+
+def log_frequency(counts: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The log of each count's share of its group, discounted so that 1 of 1 is less sure than 9 of 10."""
+    return np.log(np.maximum(counts - 0.5, 0.25) / (np.bincount(groups, counts)[groups] + 0.5))
 
 
 def shape_features(rows: np.ndarray, lexicon: "coo_array") -> dict[str, np.ndarray]:
