@@ -1,0 +1,44 @@
+"""Print each step of one phrase's translation, as docs/method.md shows it."""
+
+import sys
+
+import numpy as np
+
+from xlgen.languages.links import HAS_ARTICLE, IS_PLURAL, PREPOSITION
+from xlgen.model.folder import ModelFolder
+from xlgen.model.phrases import BUNDLED, Direction
+from xlgen.translate.best import BestMethod
+
+
+def main(phrase="wooden padel bats", field="retail"):
+    folder = ModelFolder(BUNDLED)
+    direction = Direction(folder, folder.manifest, "en", "it")
+    best = BestMethod(direction, field=field)
+    forest, _ = best.parser.parse([phrase])
+    scene = best.engine.describe(forest)
+    for parse, (words, shape) in enumerate(forest.trees):
+        print(f"parse {np.exp(forest.chances[parse]):.2f}")
+        for node, place in enumerate(shape.nodes, forest.firsts[parse]):
+            head = words[shape.nodes[place.parent].word].text if place.parent >= 0 else "(root)"
+            slots = np.argsort(-scene.word_scores[node])[:4]
+            lemmas = (next(filter(None, direction.target.lexicon.forms(scene.grid.entries[node, s]))) for s in slots)
+            print(" ", words[place.word].text, "of", head, ranked(lemmas, scene.word_scores[node, slots]))
+            links = np.argsort(-scene.link_scores[node])[: 4 * (place.parent >= 0)]
+            print("    links:", ranked((name_of(link, direction) for link in links), scene.link_scores[node, links]))
+    for found in best.translate([phrase], 3, explain=True)[0].translations:
+        print(found.text, f"share {found.probability:.2f}, confidence {found.confidence:.2f}", found.explanation)
+
+
+def ranked(names, log_probabilities):
+    return ", ".join(f"{name} {np.exp(score):.2f}" for name, score in zip(names, log_probabilities, strict=True))
+
+
+def name_of(link, direction):
+    if PREPOSITION[link] < 0:
+        return ("adjective before", "adjective after", "root", "root", "bare noun", "bare plural")[link]
+    preposition = direction.target.grammar.prepositions[PREPOSITION[link]]
+    return preposition + " + article" * int(HAS_ARTICLE[link]) + " + plural" * int(IS_PLURAL[link])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
