@@ -11,6 +11,7 @@ from scipy import sparse
 
 from xlgen.formats.squeeze import squeeze
 from xlgen.languages.lexicon import PLACEHOLDERS
+from xlgen.languages.links import IS_BARE
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.features import SOURCE_FACTS, STEPS_PER_SIMILARITY, STEPS_PER_ZIPF, STORED
 from xlgen.model.fields import FIELD_COUNT
@@ -269,6 +270,7 @@ class _Pool:
         counts = np.zeros(len(self.sources))
         for source, target in [self._in_text, *([self._lists.aligned[self._way]] if self._lists else [])]:
             chosen = (source.is_plural == source_is_plural) & (target.is_plural if only_plurals else target.is_noun)
+            chosen &= ~IS_BARE[source.links]  # `screw` in `screw set` is singular in form only
             counts += self._at(alignment_matrix([source, target], self.sides, chosen))
         if self._lists:
             attested = self._lists.attested

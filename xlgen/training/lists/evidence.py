@@ -21,7 +21,7 @@ from xlgen.training.references import ReferenceSet
 from xlgen.training.resources import Resources
 
 # How many aligned words a row is worth when it gives a term's number. A catalogue puts headings in the plural.
-_NUMBER_WEIGHTS = {DICTIONARY: 4.0, LABELLED: 12.0, TERMS: 1.5, MEMORY: 1.5}
+_NUMBER_WEIGHTS = {DICTIONARY: 4.0, LABELLED: 12.0, TERMS: 0.8, MEMORY: 1.5}
 _ORDINARY_COUNT = 600
 _SECOND_CHOICE = 0.4  # of a labelled row after the first for its source
 
