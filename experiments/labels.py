@@ -48,7 +48,7 @@ def accuracy(data_dir: DataDir, part: Part = "test", model: Path | None = None):
 
 
 @app.command()
-def adios(data_dir: DataDir, pairs: int = 20_000, labels: int = 1500):
+def adios(data_dir: DataDir, pairs: int = 10_000, labels: int = 1500):
     """What ADIOS's patterns add to the sentence translator, which can use them, on a sample of short rows."""
     rows = [pair for file in sorted(data_dir.glob("memories/*.tsv.xz")) for pair in read_pairs(file)]
     sample = random.Random(0).sample([pair for pair in rows if len(pair[0].split()) <= 6], pairs)

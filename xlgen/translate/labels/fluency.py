@@ -119,7 +119,7 @@ class Fluency:
 
     def _companions(self, labels: np.ndarray, owners: np.ndarray, words: np.ndarray) -> dict[str, np.ndarray]:
         """How well the words go with all the source's words in the memories, whether they translate them or not."""
-        forward, backward = np.zeros((2, len(labels)))
+        names = "memory_companions", "memory_companions_back"
         if memories := self._tables[1:]:
             lengths = self._batch.lengths[labels[owners]]
             places, columns = expand(np.zeros_like(lengths), lengths)
@@ -127,8 +127,10 @@ class Fluency:
             pairs = combine(0, source_stems, self._stems[words[places]])
             shares = np.max([memory.companions[pairs] for memory in memories], axis=0)
             gains = np.log1p(shares / _RARE_COMPANION) / lengths[places]
-            forward, backward = (np.bincount(owners[places], gain, len(labels)) for gain in gains)
-        return {"memory_companions": forward, "memory_companions_back": backward}
+            return {
+                name: np.bincount(owners[places], gain, len(labels)) for name, gain in zip(names, gains, strict=True)
+            }
+        return dict.fromkeys(names, np.zeros(len(labels)))
 
 
 def _chain(tables: Sequence[NgramTable], text: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray]:

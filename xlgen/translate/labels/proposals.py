@@ -56,7 +56,9 @@ class Proposer:
         for span, result in zip(nominal, results, strict=True):
             if len(span) > 1 and result.best and result.best.origin == "attested":
                 self.terms.add(span)
-            for translation in result.translations:
+            # A memory's nouns are inflected here. Its other words come from its table, which keeps `non` with them.
+            is_noun = any(self._source.describe(key)[0].noun_cells for key in span)
+            for translation in (one for one in result.translations if is_noun or one.origin != "memory"):
                 if target := self._target_keys(translation.text):
                     new[span].append(Proposal(span, target, translation.probability, translation.confidence))
         known |= new

@@ -114,10 +114,7 @@ class LabelTranslator:
 
     @cached_property
     def _proposer(self) -> Proposer:
-        """Its phrase engine is as it was when the weights were fitted: the user's wording comes in by other ways."""
-        phrases = BestMethod(self._phrases.direction, field=FIELD)
-        phrases.engine.domain = self._phrases.engine.domain
-        return Proposer(phrases, self._source, self._decoder.target)
+        return Proposer(self._phrases, self._source, self._decoder.target)
 
     @cached_property
     def _scorer(self) -> Scorer:
