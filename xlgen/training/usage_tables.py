@@ -34,7 +34,7 @@ def usage_arrays(
     for name, (edges, counts, least) in tables.items():
         totals = edges.link_totals
         shares = (totals + 1) / np.bincount(classes, totals + 1)[classes]
-        profiled = len(PLACEHOLDERS) + int(np.count_nonzero((counts >= least) & is_word))
+        profiled = len(PLACEHOLDERS) + int(np.count_nonzero(((counts >= least) & is_word)[len(PLACEHOLDERS) :]))
         arrays[f"{name}.links"] = np.array([classes, shares, totals], np.float32)
         arrays[f"{name}.rarities"] = _rarities(edges, counts, inventory, classes, profiled)
         arrays[f"{name}.pair_keys"], arrays[f"{name}.pair_facts"] = _pairs(edges, counts, classes, most_pairs)
