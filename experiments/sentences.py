@@ -113,7 +113,7 @@ def ablation(options: argparse.Namespace) -> None:
 
 
 def backoff(options: argparse.Namespace) -> None:
-    plain = xlgen.train_sentences(*read(options, "xsid", "train"), learners=0)
+    plain = xlgen.train_sentences(*read(options, "xsid", "train"))
     print(repeats(read(options, "xsid", "train")[0], read(options, "xsid", "test")[0]))
     for name, translator in (("without", plain), ("with", plain.with_backoff("bundled"))):
         scores = xlgen.evaluate_sentences(translator, *read(options, "xsid", "test"))

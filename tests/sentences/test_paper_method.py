@@ -35,10 +35,13 @@ def test_a_dictionary_phrase_is_one_construction():
     assert "cavia" in translator.translate("the guinea pig eats", method="paper").best.text
 
 
-def test_the_default_method_does_not_depend_on_adios(toy_text):
-    text, lines = [side[:15] for side in toy_text["train"]], toy_text["test"][0][:10]
-    without, with_adios = (xlgen.train_sentences(*text, learners=learners) for learners in (0, 2))
-    assert list(without.translate_many(lines, 2)) == list(with_adios.translate_many(lines, 2))
+def test_the_default_method_uses_the_grammars_only_where_they_predict_better(toy):
+    assert toy.model.decoder.grammars
+    rng = random.Random(0)
+    lines = [" ".join(rng.choices(["ab", "cd", "ef", "gh", "ij", "kl"], k=4)) for _ in range(16)]
+    without, with_adios = (xlgen.train_sentences(lines, lines, learners=n) for n in (0, 2))
+    assert with_adios.model.decoder.grammars is None
+    assert without.translate("ab ef cd", 3) == with_adios.translate("ab ef cd", 3)
 
 
 def test_a_narrow_window_is_chosen_for_a_hundred_sentences(toy, toy_text):

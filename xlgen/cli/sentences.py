@@ -98,8 +98,7 @@ def train(
 ) -> None:
     """Learn a translator from sentence pairs.
 
-    The options from --learners to --relax bear on --method paper alone. Unless given, --alpha and --width are chosen
-    on held-out sentences.
+    Unless given, ADIOS's --alpha and --width are chosen on held-out sentences.
     """
     from xlgen.formats.dictionary import read_dictionary
     from xlgen.formats.parallel import read_parallel, read_sentences

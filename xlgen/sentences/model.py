@@ -51,7 +51,7 @@ class SentenceModel:
     def save(self, path: AnyPath) -> None:
         decoder, paper = self.decoder, self.paper
         arrays = paper.language_model.pack()  # Its word n-grams serve both methods.
-        if decoder.grammars:
+        if decoder.grammars and decoder.grammars.parser:
             arrays |= decoder.grammars.parser.grammar.pack("source")
         parts = {"rules": decoder.table, "map": paper.table, "classes": decoder.class_model, "context": decoder.context}
         for name, part in parts.items():
@@ -68,6 +68,7 @@ class SentenceModel:
             "elides": {"source": self.source.tokenizer.elides, "target": self.target.tokenizer.elides},
             "learners": len(paper.language_model.grammars),
             "structural_share": paper.language_model.share,
+            "rescores": decoder.grammars is not None,
             "threading": {"priming": paper.priming, "shortlist": paper.shortlist},
         }
         save_model(path, KIND, manifest, arrays)
@@ -91,7 +92,9 @@ class SentenceModel:
             )
             if "source.parts" in arrays:
                 parser = Parser(Grammar.unpack(arrays, "source", len(source.vocabulary)))
-                decoder.grammars = GrammarEvidence(parser, language_model)
+                decoder.grammars = GrammarEvidence(language_model, parser)
+            elif manifest["rescores"]:
+                decoder.grammars = GrammarEvidence(language_model)
             threading = manifest.get("threading", _FORMAT_1_THREADING)
             paper = PaperDecoder(_part(RuleTable, arrays, "map"), language_model, words, **threading)
             settings = (dict(manifest[name]) for name in ("weights", "calibration", "report"))

@@ -16,6 +16,7 @@ from xlgen.sentences.bitext import Bitext, Lines
 from xlgen.sentences.decoding.confidence import DEFAULT_CALIBRATION, calibrate
 from xlgen.sentences.decoding.decoder import Decoder
 from xlgen.sentences.decoding.features import DEFAULT_WEIGHTS, FEATURES, weight_vector
+from xlgen.sentences.decoding.grammar_evidence import GrammarEvidence
 from xlgen.sentences.decoding.tuning import Trial, tune
 from xlgen.sentences.lm.context import ContextModel
 from xlgen.sentences.lm.word_classes import ClassModel
@@ -31,6 +32,7 @@ ENOUGH_DEV = 400  # A smaller dev set is topped up from the training text.
 TUNING_LIST = 25
 FOLDS = 8  # A slice held out is at most one in this many sentences.
 MAX_SLICES = 8
+MIN_PERPLEXITY_GAIN = 0.05
 
 _log = logging.getLogger("xlgen")
 
@@ -51,10 +53,9 @@ def train_sentences(
 ) -> SentenceTranslator:
     """Learn to translate `sources` into `targets`: line by line, or within `window` lines of each other.
 
-    `dictionary` seeds the map and adds its entries as rules. The arguments after `window` bear on the paper's method
-    alone. `learners` is the number of ADIOS learners for each language (0 for none), which run on `executor` if there
-    is one. `settings` are those of `AdiosSettings`; `alpha` and `width` are chosen on held-out sentences unless given.
-    `spectra` and `relax` are those of `learn_map`.
+    `dictionary` seeds the map and adds its entries as rules. `learners` is the number of ADIOS learners for each
+    language (0 for none), which run on `executor` if there is one. `settings` are those of `AdiosSettings`; `alpha`
+    and `width` are chosen on held-out sentences unless given. `spectra` and `relax` are those of `learn_map`.
     """
     options = PaperOptions(learners, settings, spectra, relax)
     bitext = Bitext(sources, targets, dictionary, window)
@@ -65,6 +66,8 @@ def train_sentences(
     decoder = learner.decoder(np.ones(len(bitext.pairs), bool))
     dev_targets = [bitext.target.vocabulary.encode(target) for _, target in dev_pairs]
     paper, paper_report = train_paper(bitext, chances, decoder.ngrams, dev_targets, options, executor)
+    if _grammars_help(paper_report):
+        decoder.grammars = GrammarEvidence(paper.language_model)
     report = {"pairs": len(bitext.order), "rules": len(decoder.table.counts), **paper_report}
     model = SentenceModel(
         bitext.source, bitext.target, bitext.style, decoder, paper, DEFAULT_WEIGHTS, DEFAULT_CALIBRATION, report
@@ -72,12 +75,19 @@ def train_sentences(
     dev_pairs = random.Random(0).sample(dev_pairs, min(len(dev_pairs), 2 * TUNING_SENTENCES))
     held_out = [(decoder, dev_pairs)] if dev_pairs else []
     if len(dev_pairs) < ENOUGH_DEV:
-        held_out += learner.slices(TUNING_SENTENCES - len(dev_pairs))
+        held_out += learner.slices(TUNING_SENTENCES - len(dev_pairs), decoder.grammars)
     if held_out:
         _fit(model, held_out)
     else:
         _log.warning("There are too few sentences to hold any out, so the weights and confidences are not tuned.")
     return SentenceTranslator(model)
+
+
+def _grammars_help(report: dict[str, Any]) -> bool:
+    """The structural model improves the default's translations only where it predicts clearly better than n-grams."""
+    if "held_out_perplexity" not in report:
+        return False
+    return report["held_out_perplexity"] < (1 - MIN_PERPLEXITY_GAIN) * report["held_out_kneser_ney_perplexity"]
 
 
 class _Learner:
@@ -98,7 +108,7 @@ class _Learner:
             ContextModel.train(*zip(*distinct, strict=True)),
         )
 
-    def slices(self, wanted: int) -> Iterator[tuple[Decoder, list[Tokens]]]:
+    def slices(self, wanted: int, grammars: GrammarEvidence | None) -> Iterator[tuple[Decoder, list[Tokens]]]:
         """Slices of the training text, each with a decoder counted without any copy of its source sentences."""
         bitext = self._bitext
         by_source = list({bitext.pairs[pair][0]: pair for pair in bitext.order}.values())
@@ -108,7 +118,11 @@ class _Learner:
             chosen = by_source[index * size : (index + 1) * size]
             hidden = {bitext.pairs[pair][0] for pair in chosen}
             is_kept = np.array([source not in hidden for source, _ in bitext.pairs])
-            yield self.decoder(is_kept), [bitext.tokens[pair] for pair in chosen]
+            decoder = self.decoder(is_kept)
+            if grammars:
+                lines = np.flatnonzero(is_kept[bitext.order]).tolist()
+                decoder.grammars = GrammarEvidence(grammars.language_model.recounted(decoder.ngrams, lines))
+            yield decoder, [bitext.tokens[pair] for pair in chosen]
 
 
 def _fit(model: SentenceModel, held_out: list[tuple[Decoder, list[Tokens]]]) -> None:

@@ -56,7 +56,7 @@ class Decoder:
         rules, targets = rules[order], targets.take(order, axis=0)
 
         span_features = np.zeros((len(matches), len(_SPANS)))
-        if self.grammars:
+        if self.grammars and self.grammars.parser:
             span_features = self.grammars.span_features(sentence)[matches[:, START], matches[:, STOP]]
         options = Options(matches, groups, targets, scores[order], span_features @ weights[_SPANS], symbols)
         final_beam, size = max(FINAL_BEAM, 2 * top), len(sentence) + 2
@@ -73,7 +73,7 @@ class Decoder:
         # An empty translation comes last.
         is_empty = pool["length"][low:high] == 2
         best = np.lexsort((-totals @ weights, is_empty))[: max(MIN_LIST, 2 * top)]
-        if self.grammars:
+        if self.grammars:  # The structural model is the dearest, so it sees only the best.
             rows = np.where(words[best] >= 0, known[words[best]], PAD)
             totals[best, COLUMN["structural model"]] = self.grammars.structural_gain(rows)
         ranking = best[np.lexsort((-totals[best] @ weights, is_empty[best]))]

@@ -10,11 +10,11 @@ DEFAULT_WEIGHTS = {
     "swaps": -2.5,
     "copied words": 0.0,
     "unexpected words": 0.2,
-    "source patterns": 0.0,  # This, the next and "structural model" are 0 but in models of format 1.
+    "source patterns": 0.0,  # Only a model of format 1 has this feature and the next.
     "crossed source patterns": 0.0,
     "word n-grams": 0.7,
     "class n-grams": 0.4,
-    "structural model": 0.0,
+    "structural model": 0.2,
     "expected words": 0.1,
     "expected pairs": 0.1,
 }

@@ -1,7 +1,4 @@
-"""The features that the default decoder takes from the ADIOS grammars in a model of format 1.
-
-They do not improve translations, so training leaves them out. The weights of those models were tuned with them.
-"""
+"""The features that the default decoder can take from the ADIOS grammars."""
 
 from dataclasses import dataclass
 
@@ -14,8 +11,10 @@ from xlgen.sentences.lm.structural import StructuralModel
 
 @dataclass
 class GrammarEvidence:
-    parser: Parser
+    """Only a model of format 1 has a `parser` of the source: it adds nothing, but its weights were tuned with it."""
+
     language_model: StructuralModel
+    parser: Parser | None = None
 
     def span_features(self, sentence: Sentence) -> np.ndarray:
         """By start and stop: whether the span is a pattern of the source parse, and how many of them it cuts."""

@@ -7,7 +7,7 @@ are averaged, and mixed with a Kneser-Ney word model, which also takes over wher
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,6 +62,11 @@ class StructuralModel:
     def train(cls, grammars: Sequence[Grammar], ngrams: np.ndarray) -> "StructuralModel":
         top_levels = [train_ngrams(grammar.paths, grammar.size, PATH_ORDER) for grammar in grammars]
         return cls(grammars, top_levels, ngrams)
+
+    def recounted(self, ngrams: np.ndarray, kept: Sequence[int]) -> "StructuralModel":
+        """The same grammars, with only the paths of the training sentences whose numbers are in `kept`."""
+        grammars = [replace(grammar, paths=[grammar.paths[line] for line in kept]) for grammar in self.grammars]
+        return replace(self.train(grammars, ngrams), share=self.share)
 
     def pack(self) -> dict[str, np.ndarray]:
         arrays = {"ngrams.words": self.ngrams}
