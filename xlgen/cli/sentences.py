@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -116,7 +116,7 @@ def train(
     dev = read_parallel(dev_source, dev_target, encoding) if dev_source and dev_target else None
     entries = read_dictionary(dictionary, encoding) if dictionary else []
     settings = {"eta": eta, "alpha": alpha, "width": width, "omega": omega, "mode": mode, "guard": guard}
-    given = {name: value for name, value in settings.items() if value is not None}
+    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
     with open_executor(scheduler) as executor:
         translator = xlgen.train_sentences(
             *text, dev, entries, window, learners, relax=relax, executor=executor, **given

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from xlgen.corpus.vocabulary import Vocabulary
+from xlgen.corpus.vocabulary import Sentence, Vocabulary
 from xlgen.errors import XlgenError
 from xlgen.sentences.mapping.loose_lines import pair_lines
 from xlgen.sentences.model import Language
@@ -68,6 +68,11 @@ class Bitext:
         numbers = {pair: number for number, pair in enumerate(self.pairs)}
         self.order = [numbers[pair] for pair in encoded[: len(text)]]
         self.seeds = {(a[0], b[0]) for a, b in encoded[len(text) :] if len(a) == len(b) == 1}
+
+    @property
+    def sides(self) -> tuple[list[Sentence], list[Sentence]]:
+        """The sources and the targets of `pairs`."""
+        return [source for source, _ in self.pairs], [target for _, target in self.pairs]
 
     def tokenize(self, sources: Lines, targets: Lines) -> list[tuple[list[str], ...]]:
         """The pairs that can be learned from."""

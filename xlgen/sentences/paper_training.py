@@ -55,12 +55,13 @@ def train_paper(
     source_grammars, target_grammars = learn_cohorts(texts, settings, learners, executor)
 
     pooled = merge(source_grammars or [Grammar(source_words)]), merge(target_grammars or [Grammar(target_words)])
-    seeds = induce_dictionary(*zip(*bitext.pairs, strict=True), chances) | bitext.seeds
+    seeds = induce_dictionary(*bitext.sides, chances) | bitext.seeds
     pairs = dict(zip(bitext.pairs, bitext.weights.tolist(), strict=True))
     rules = map_constructions(pooled, pairs, seeds, options.spectra, options.relax)
     report = {"mapped_rules": len(rules.table.counts), "adios": {"learners": learners, **asdict(settings)}}
 
     language_model = StructuralModel.train(target_grammars, ngrams)
+    held_out: np.ndarray | None
     if len(dev_targets) >= ENOUGH_HELD_OUT:
         held_out = language_model.token_chances(dev_targets)
     else:

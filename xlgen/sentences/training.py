@@ -61,7 +61,7 @@ def train_sentences(
     bitext = Bitext(sources, targets, dictionary, window)
     dev_pairs = bitext.tokenize(*dev) if dev else []
     _log.info(f"Learning constructions from {len(bitext.order):,} sentence pairs.")
-    chances = align_words(*zip(*bitext.pairs, strict=True))
+    chances = align_words(*bitext.sides)
     learner = _Learner(bitext, chances)
     decoder = learner.decoder(np.ones(len(bitext.pairs), bool))
     dev_targets = [bitext.target.vocabulary.encode(target) for _, target in dev_pairs]
@@ -95,7 +95,7 @@ class _Learner:
 
     def __init__(self, bitext: Bitext, chances: Sequence[np.ndarray]) -> None:
         self._bitext = bitext
-        self._evidence = RuleEvidence(*zip(*bitext.pairs, strict=True), chances)
+        self._evidence = RuleEvidence(*bitext.sides, chances)
 
     def decoder(self, is_kept: np.ndarray) -> Decoder:
         bitext, words = self._bitext, len(self._bitext.target.vocabulary)

@@ -19,7 +19,7 @@ class GrammarEvidence:
     def span_features(self, sentence: Sentence) -> np.ndarray:
         """By start and stop: whether the span is a pattern of the source parse, and how many of them it cuts."""
         features = np.zeros((len(sentence) + 3, len(sentence) + 3, 2))
-        pending = self.parser.cover(sentence)
+        pending = self.parser.cover(sentence) if self.parser else []
         for node in pending:
             pending += node.children
             if len(node.children) > 1:

@@ -8,7 +8,7 @@ The source side of a rule is a word or a pattern of the source grammar, so `a he
     a word's frame                  X1 pushes X2 => X1 דוחפת X2
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -52,10 +52,11 @@ class RuleReader:
     def rules(self, grammar: Grammar, mapping: ConstructionMap) -> set[Rule]:
         """`grammar` is that of the source."""
         spans = {(node.start, node.end) for nodes in self._source.nodes.values() for node in nodes}
-        constructions = [span for span in spans | {(0, len(self._source.words))} if self._counterpart(span)]
+        spans.add((0, len(self._source.words)))
+        constructions = {span: other for span in spans if (other := self._counterpart(span))}
         rules = {
             *self._unmatched_words(),
-            *(self._rule(span, other) for span in constructions for other in self._widened(span)),
+            *(self._rule(span, other) for span, linked in constructions.items() for other in self._widened(*linked)),
             *(self._rule(span, other) for span, other in self._mapped_patterns(grammar, mapping)),
         }
         for span, slots in {*self._patterns_with_slots(grammar), *self._frames(constructions)}:
@@ -74,9 +75,8 @@ class RuleReader:
             self._counterparts[span] = (low, high) if linked and is_closed else None
         return self._counterparts[span]
 
-    def _widened(self, span: Span) -> list[Span]:
-        """The counterpart, also with the unlinked words at its edges: Hebrew's object marker has no English word."""
-        low, high = self._counterpart(span)
+    def _widened(self, low: int, high: int) -> list[Span]:
+        """A target span, also with the unlinked words at its edges: Hebrew's object marker has no English word."""
         is_linked = self._sources_of
         lows = [k for k in range(max(low - MAX_UNLINKED, 0), low + 1) if not any(is_linked[k:low])]
         highs = [k for k in range(high, min(high + MAX_UNLINKED, len(is_linked)) + 1) if not any(is_linked[high:k])]
@@ -111,7 +111,7 @@ class RuleReader:
                 for slots in (*combinations(classes, 1), *combinations(classes, 2)):
                     yield (node.start, node.end), slots
 
-    def _frames(self, constructions: Sequence[Span]) -> Iterator[tuple[Span, tuple[Span, ...]]]:
+    def _frames(self, constructions: Collection[Span]) -> Iterator[tuple[Span, tuple[Span, ...]]]:
         """Each word with a slot for the construction before it, the one after it, or both."""
         for i in range(len(self._source.words)):
             before = [span for span in constructions if span[1] == i]
@@ -122,7 +122,7 @@ class RuleReader:
 
     def _rule(self, span: Span, other: Span, slots: Sequence[Span] = ()) -> Rule:
         source_slots = dict.fromkeys(slots, SLOT)
-        target_slots = dict(zip(map(self._counterpart, slots), (SLOT, SECOND_SLOT), strict=False))
+        target_slots = dict(zip(filter(None, map(self._counterpart, slots)), (SLOT, SECOND_SLOT), strict=False))
         return Rule(_spell(self._source.words, span, source_slots), _spell(self._target.words, other, target_slots))
 
 
