@@ -19,7 +19,12 @@ from measuring import Failed, Setup, Unavailable
 from rows import TABLE_HEAD, Row
 
 JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
-    "phrases": phrases.batches,
+    "phrases": phrases.pairs,
+    "forms": phrases.forms,
+    "terms": phrases.terms,
+    "labels": phrases.labels,
+    "client": phrases.client,
+    "million": phrases.million,
     "pruning": phrases.pruning,
     "cold": starts.cold,
     "warm": starts.warm,
@@ -36,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=JOBS, metavar="NAME", help=f"of {', '.join(JOBS)}")
     parser.add_argument("--skip", action="append", choices=JOBS, metavar="NAME", default=[], help="leave a job out")
-    parser.add_argument("--data-dir", type=Path, help="holds corpus/, phrases/ and sentences/")
+    parser.add_argument("--data-dir", type=Path, help="holds corpus/, terms/, memories/, phrases/ and sentences/")
     parser.add_argument("--size", type=float, default=1, help="the share of each input to use; 0.02 is a quick trial")
     parser.add_argument("--thot-python", help="a Python with sil-machine[thot] and sacrebleu")
     parser.add_argument("--keep-model", type=Path, metavar="DIR", help="where `training` leaves its model")

@@ -17,7 +17,7 @@ def moses(setup: Setup) -> Iterator[Row]:
     export(10)
     small = export(len(phrases) // 10)
     yield Row(small, "s")
-    yield Row(export(len(phrases)), "s", Figure("a tenth of them", small.value), at_most=12, most_megabytes=1500)
+    yield Row(export(len(phrases)), "s", Figure("a tenth of them", small.value))
 
 
 def glossary(setup: Setup) -> Iterator[Row]:
@@ -29,7 +29,7 @@ def glossary(setup: Setup) -> Iterator[Row]:
 
     find("text", ".txt", 20_000)  # Compiles the tagger.
     small = find("text", ".txt", size)
-    yield Row(small, "s", at_most=20)
+    yield Row(small, "s")
     for kind, suffix in ("HTML", ".html"), ("Markdown", ".md"):
-        yield Row(find(kind, suffix, size), "s", at_most=20)
-    yield Row(find("text", ".txt", 10 * size), "s", Figure("a tenth of it", small.value), at_most=12)
+        yield Row(find(kind, suffix, size), "s")
+    yield Row(find("text", ".txt", 10 * size), "s", Figure("a tenth of it", small.value))

@@ -28,6 +28,18 @@ def draw_phrases(code: str, pattern: str, count: int) -> list[str]:
     return list(found)[:count]
 
 
+def draw_pairs(folder: Path, code: str, count: int) -> list[tuple[str, str]]:
+    """Distinct rows of two to six words in the language `code`, with a translation, from a folder of term lists or
+    memories. Fewer, if the folder has no more."""
+    found = {}
+    for file in sorted(folder.glob("*.tsv.xz")):
+        header, *rows = (line.split("\t") for line in read_lines(file))
+        source, target = header.index(code), header.index("it" if code == "en" else "en")
+        found |= {row[source].strip(): row[target] for row in rows if 2 <= len(row[source].split()) <= 6}
+    pairs = list(found.items())
+    return [pairs[at] for at in np.random.default_rng(0).permutation(len(pairs))[:count]]
+
+
 def write_lines(file: Path, lines: list[str]) -> Path:
     file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return file

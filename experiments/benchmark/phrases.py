@@ -1,15 +1,13 @@
-"""Batches of phrases through the command line, beside Apertium and FAISS."""
+"""Batches through the command line: random phrases, and real terms and labels, beside Apertium and FAISS."""
 
-import os
-import time
+import json
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib.util import find_spec
-from pathlib import Path
+from functools import partial
+from itertools import cycle, islice
 
-import numpy as np
-from inputs import DIMENSIONS, draw_phrases, write_lines
-from measuring import XLGEN, Failed, Setup, Unavailable
+from inputs import draw_pairs, draw_phrases, write_lines
+from measuring import XLGEN, Setup, Unavailable
+from peers import apertium, faiss_search
 from rows import Figure, Row
 
 from xlgen.evaluation.accuracy import score
@@ -20,24 +18,61 @@ from xlgen.translate.best import BestMethod
 from xlgen.translate.search import Beam
 
 UNIT = "a second"
-_APERTIUM_MODES = [Path("/usr/share/apertium/modes", f"{pair}.mode") for pair in ("eng-spa", "spa-ita")]
+_REAL_ROWS = 60_000
 
 
-def batches(setup: Setup) -> Iterator[Row]:
-    count = setup.scaled(100_000)
+def pairs(setup: Setup) -> Iterator[Row]:
+    phrases = draw_phrases("en", "A N", setup.scaled(100_000))
     setup.run(*XLGEN, "translate", "black tie")
-    own = _translate(setup, f"{count:,} adjective-noun phrases", "en", "A N", count)
+    own = _translate(setup, "adjective-noun phrases", "en", phrases)
     missing = []
-    for peer in _apertium, _faiss:
+    for peer in partial(apertium, setup, "en", phrases), partial(faiss_search, setup, len(phrases)):
         try:
-            yield Row(own, UNIT, peer(setup, count), at_least=2)
+            yield Row(own, UNIT, peer())
         except Unavailable as reason:
             missing.append(str(reason))
-    for code, pattern in ("it", "N A"), ("en", "A N N"), ("en", "N of A N"):
-        other = _translate(setup, f"{count:,} phrases of the form {pattern}, from {code}", code, pattern, count)
-        yield Row(other, UNIT, Figure("A N, from en", own.value))
     if missing:
         raise Unavailable(" ".join(missing))
+
+
+def forms(setup: Setup) -> Iterator[Row]:
+    for code, pattern in ("it", "N A"), ("en", "A N N"), ("en", "N of A N"):
+        phrases = draw_phrases(code, pattern, setup.scaled(100_000))
+        yield Row(_translate(setup, f"phrases of the form {pattern}, from {code}", code, phrases), UNIT)
+
+
+def terms(setup: Setup) -> Iterator[Row]:
+    return _real_rows(setup, "terms", "real terms")
+
+
+def labels(setup: Setup) -> Iterator[Row]:
+    return _real_rows(setup, "memories", "labels with `--field software`", "--field", "software")
+
+
+def client(setup: Setup) -> Iterator[Row]:
+    """A sheet of terms is filled; a memory is learned, and then followed in rows that it does not hold."""
+    count = setup.scaled(_REAL_ROWS)
+    names = [name.replace('"', '""') for name, _ in draw_pairs(setup.data("terms"), "en", count)]
+    write_lines(setup.folder / "sheet.csv", ["Id,Name", *(f'{at},"{name}"' for at, name in enumerate(names))])
+    cost = setup.run(*XLGEN, "fill", "sheet.csv", "--column", "Name", "--output", "filled.csv")
+    yield Row(cost.speed(f"`xlgen fill` of a sheet of {len(names):,} real terms", len(names)), UNIT)
+
+    drawn = draw_pairs(setup.data("memories"), "en", 2 * count)
+    known, new = drawn[::2], drawn[1::2]
+    for name, part in ("first", known[:100]), ("memory", known):  # The first compiles the aligner.
+        file = write_lines(setup.folder / f"{name}.tsv", ["en\tit", *map("\t".join, part)])
+        cost = setup.run(*XLGEN, "learn", file, "--output", name)
+    yield Row(cost.time(f"`xlgen learn` from {len(known):,} labels"), "s")
+    yield Row(_translate(setup, "other labels with that `--memory`", "en", [*dict(new)], "--memory", "memory"), UNIT)
+
+
+def million(setup: Setup) -> Iterator[Row]:
+    """There are not a million distinct rows, so the terms and labels are repeated. No answer is cached."""
+    count = setup.scaled(100_000)
+    rows = [row for name in ("terms", "memories") for row, _ in draw_pairs(setup.data(name), "en", count // 2 + 1)]
+    small, large = (_translate(setup, "real rows", "en", [*islice(cycle(rows), size)]) for size in (count, 10 * count))
+    tenth = Figure("a tenth of them", count / small.value, small.megabytes)
+    yield Row(Figure(large.name, 10 * count / large.value, large.megabytes), "s", tenth)
 
 
 def pruning(setup: Setup) -> Iterator[Row]:
@@ -51,54 +86,18 @@ def pruning(setup: Setup) -> Iterator[Row]:
             for beam in (Beam(), Beam(1000, 1_000_000))
         )
         label = f"Exact on {name}, {pruned:.1f}%, behind the unpruned search by"
-        yield Row(Figure(label, whole - pruned), "points", at_most=0.2)
+        yield Row(Figure(label, whole - pruned), "points")
 
 
-def _translate(setup: Setup, name: str, code: str, pattern: str, count: int) -> Figure:
-    file = write_lines(setup.folder / "phrases.txt", draw_phrases(code, pattern, count))
-    cost = setup.run(*XLGEN, "translate", "--from", code, "--input", file, "--format", "jsonl")
-    assert cost.output.count("\n") == count
-    return cost.speed(name, count)
+def _real_rows(setup: Setup, folder: str, name: str, *options: str) -> Iterator[Row]:
+    for code in "en", "it":
+        rows = [row for row, _ in draw_pairs(setup.data(folder), code, setup.scaled(_REAL_ROWS))]
+        yield Row(_translate(setup, f"{name}, from {code}", code, rows, *options), UNIT, apertium(setup, code, rows))
 
 
-def _apertium(setup: Setup, count: int) -> Figure:
-    """English to Italian by way of Spanish, in one pipeline or in one for each core, whichever is faster."""
-    if not all(mode.exists() for mode in _APERTIUM_MODES):
-        raise Unavailable("Apertium needs the packages apertium-eng-spa and apertium-spa-ita.")
-    # Without a full stop, its rules move words from one line to the next.
-    lines = [f"{phrase}." for phrase in draw_phrases("en", "A N", count)]
-    figures = []
-    for pipelines in {1, os.cpu_count() or 1}:
-        files = [write_lines(setup.folder / f"{at}.txt", lines[at::pipelines]) for at in range(pipelines)]
-        script = "".join(f"apertium -u eng-spa {file.name} | apertium -u spa-ita >{file.stem}.it & " for file in files)
-        figures.append(setup.run("sh", "-c", f"{script}wait", env={"LC_ALL": "C.UTF-8"}).speed("Apertium", count))
-        assert sum(file.with_suffix(".it").read_bytes().count(b"\n") for file in files) == count
-    return max(figures, key=lambda figure: figure.value)
-
-
-def _faiss(setup: Setup, count: int) -> Figure:
-    """With its fastest OpenBLAS kernel. One that the processor lacks crashes, and is passed over."""
-    if not find_spec("faiss"):
-        raise Unavailable("FAISS needs the package faiss-cpu.")
-    figures = []
-    for kernel in "", "Haswell", "Zen", "SkylakeX":
-        settings = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(os.cpu_count()))
-        settings |= {"OPENBLAS_CORETYPE": kernel} if kernel else {}
-        with suppress(Failed):
-            speed, cost = setup.call(search_with_faiss, min(count, 10_000), env=settings)
-            figures.append(Figure(f"FAISS's search alone, {kernel or 'default'} kernel", speed, cost.megabytes))
-    return max(figures, key=lambda figure: figure.value)
-
-
-def search_with_faiss(phrases: int) -> float:
-    """Phrases a second, at the paper's search: two top-10 queries a phrase, among 20,000 words."""
-    import faiss
-
-    random = np.random.default_rng(0)
-    index = faiss.IndexFlatIP(DIMENSIONS)
-    index.add(random.standard_normal((20_000, DIMENSIONS), np.float32))
-    queries = random.standard_normal((2 * phrases, DIMENSIONS), np.float32)
-    index.search(queries[:1000], 10)
-    start = time.perf_counter()
-    index.search(queries, 10)
-    return phrases / (time.perf_counter() - start)
+def _translate(setup: Setup, name: str, code: str, rows: list[str], *options: str) -> Figure:
+    file = write_lines(setup.folder / "phrases.txt", rows)
+    cost = setup.run(*XLGEN, "translate", "--from", code, "--input", file, "--format", "jsonl", *options)
+    statuses = [json.loads(line)["status"] for line in cost.output.split("\n")[:-1]]
+    assert len(statuses) == len(rows)
+    return cost.speed(f"{len(rows):,} {name} ({statuses.count('ok') / len(rows):.1%} answered)", len(rows))

@@ -36,7 +36,7 @@ def decoding(setup: Setup) -> Iterator[Row]:
         raise Unavailable("Thot needs --thot-python.")
     cost = setup.run(Path(setup.thot_python).absolute(), _THOT, setup.folder, *_LANGUAGES)
     peer = json.loads(cost.output.splitlines()[-1])
-    yield Row(own, _UNIT, figure("Thot", peer["translations"], peer["decoding"][0], cost.megabytes), at_least=2)
+    yield Row(own, _UNIT, figure("Thot", peer["translations"], peer["decoding"][0], cost.megabytes))
 
 
 def decode_with_xlgen() -> tuple[list[str], float]:

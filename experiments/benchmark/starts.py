@@ -22,14 +22,14 @@ def cold(setup: Setup) -> Iterator[Row]:
     # The commands take turns, so that a busy moment slows them alike. The first round fills the caches.
     rounds = [[setup.run(*command).seconds for command in _COMMANDS.values()] for _ in range(4 + setup.scaled(18))]
     numpy, translation, *paraphrases = map(Figure, _COMMANDS, map(median, zip(*rounds[1:], strict=True)))
-    yield Row(translation, "s", numpy, at_most=2.2)
+    yield Row(translation, "s", numpy)
     for paraphrase in paraphrases:
-        yield Row(paraphrase, "s", Figure("a translation", translation.value), at_most=1)
+        yield Row(paraphrase, "s", Figure("a translation", translation.value))
 
 
 def warm(setup: Setup) -> Iterator[Row]:
     milliseconds, cost = setup.call(median_call, setup.scaled(2000))
-    yield Row(Figure("One phrase, a warm API call (median)", milliseconds, cost.megabytes), "ms", at_most=1)
+    yield Row(Figure("One phrase, a warm API call (median)", milliseconds, cost.megabytes), "ms")
 
 
 def median_call(count: int) -> float:

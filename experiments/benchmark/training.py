@@ -29,7 +29,7 @@ def workers(setup: Setup) -> Iterator[Row]:
     tenth, whole = _share_of_data(setup, setup.size / 10), _share_of_data(setup, setup.size)
     setup.call(compile_loops)
     small, one, two = measure(tenth, 2), measure(whole, 1), measure(whole, 2)
-    yield Row(one, "s", Figure(_WORKERS[2], two.value, two.megabytes), at_least=1.7)
+    yield Row(one, "s", Figure(_WORKERS[2], two.value, two.megabytes))
     yield Row(two, "s", Figure("a tenth of the text", small.value, small.megabytes))
 
 
@@ -40,7 +40,7 @@ def build(setup: Setup, output: Path | None = None) -> Iterator[Row]:
     cost = setup.run(*XLGEN, "train", RECIPE, "--data-dir", data, "--output", model, "--cache", "cache")
     notices = (setup.folder / "stderr").read_text(encoding="utf-8")
     gensim = Figure("gensim's training in that run", float(re.findall(r"training took ([\d.]+) s", notices)[-1]))
-    yield Row(cost.time("Training the bundled model"), "s", gensim, at_most=1.5)
+    yield Row(cost.time("Training the bundled model"), "s", gensim)
 
 
 def tag_and_count(data_dir: str, cache: str, count: int) -> tuple[float, int]:

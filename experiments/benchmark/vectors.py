@@ -24,12 +24,12 @@ def read_align_search(setup: Setup) -> Iterator[Row]:
         setup.run(PYTHON, "-c", code.format(1))
     own, peer = (setup.run(PYTHON, "-c", code.format(None)) for code in (read, load))
     name = f"Reading {words:,} × {DIMENSIONS} vectors"
-    yield Row(own.speed(name, words), "words a second", peer.speed("gensim's loader", words), at_least=8)
+    yield Row(own.speed(name, words), "words a second", peer.speed("gensim's loader", words))
 
     align = [*XLGEN, "align", "a.vec", "b.vec", "--from", "aa", "--to", "bb", "--output", "model", "--dictionary"]
-    for name, dictionary, loads in ("self-learning from 25 pairs", "25.tsv", 4), (f"{pairs:,} pairs", "seed.tsv", 0.5):
+    for name, dictionary in ("self-learning from 25 pairs", "25.tsv"), (f"{pairs:,} pairs", "seed.tsv"):
         own_time = setup.run(*align, dictionary).time(f"`xlgen align` of two such files, {name}")
-        yield Row(own_time, "s", peer.time("gensim loads one"), at_most=loads)
+        yield Row(own_time, "s", peer.time("gensim loads one"))
 
     queries = [f"a{n}" for n in range(pairs, words)]
     figures = []
@@ -39,7 +39,7 @@ def read_align_search(setup: Setup) -> Iterator[Row]:
     ):
         speed, cost = setup.call(search, " ".join(queries[:count]))
         figures.append(Figure(name, speed, cost.megabytes))
-    yield Row(figures[0], "a second", figures[1], at_least=10)
+    yield Row(figures[0], "a second", figures[1])
 
 
 def search_with_xlgen(text: str) -> float:

@@ -1,0 +1,63 @@
+"""Apertium and FAISS, each at its fastest."""
+
+import os
+import time
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from inputs import DIMENSIONS, write_lines
+from measuring import Failed, Setup, Unavailable
+from rows import Figure
+
+_APERTIUM_PAIRS = {"en": ("eng-spa", "spa-ita"), "it": ("ita-spa", "spa-eng")}
+_APERTIUM_MODES = Path("/usr/share/apertium/modes")
+
+
+def apertium(setup: Setup, code: str, rows: list[str]) -> Figure:
+    """From the language `code` by way of Spanish, in one pipeline or in one for each core, whichever is faster."""
+    first, second = _APERTIUM_PAIRS[code]
+    if not all((_APERTIUM_MODES / f"{pair}.mode").exists() for pair in (first, second)):
+        raise Unavailable("Apertium needs the packages apertium-eng-spa and apertium-spa-ita.")
+    # Without a full stop, its rules move words from one line to the next.
+    lines = [f"{row.removesuffix('.')}." for row in rows]
+    figures = []
+    for pipelines in {1, os.cpu_count() or 1}:
+        files = [write_lines(setup.folder / f"{at}.txt", lines[at::pipelines]) for at in range(pipelines)]
+        script = "".join(
+            f"apertium -u {first} {file.name} | apertium -u {second} >{file.stem}.out & " for file in files
+        )
+        figures.append(setup.run("sh", "-c", f"{script}wait", env={"LC_ALL": "C.UTF-8"}).speed("Apertium", len(rows)))
+        written = sum(file.with_suffix(".out").read_bytes().count(b"\n") for file in files)
+        if written < 0.99 * len(rows):  # Its rules still join a few lines.
+            raise Failed(f"Apertium wrote {written:,} lines for {len(rows):,}.")
+    return max(figures, key=lambda figure: figure.value)
+
+
+def faiss_search(setup: Setup, count: int) -> Figure:
+    """With its fastest OpenBLAS kernel. One that the processor lacks crashes, and is passed over."""
+    if not find_spec("faiss"):
+        raise Unavailable("FAISS needs the package faiss-cpu.")
+    figures = []
+    for kernel in "", "Haswell", "Zen", "SkylakeX":
+        settings = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(os.cpu_count()))
+        settings |= {"OPENBLAS_CORETYPE": kernel} if kernel else {}
+        with suppress(Failed):
+            speed, cost = setup.call(search_with_faiss, min(count, 10_000), env=settings)
+            figures.append(Figure(f"FAISS's search alone, {kernel or 'default'} kernel", speed, cost.megabytes))
+    return max(figures, key=lambda figure: figure.value)
+
+
+def search_with_faiss(phrases: int) -> float:
+    """Phrases a second, at the paper's search: two top-10 queries a phrase, among 20,000 words."""
+    import faiss
+
+    random = np.random.default_rng(0)
+    index = faiss.IndexFlatIP(DIMENSIONS)
+    index.add(random.standard_normal((20_000, DIMENSIONS), np.float32))
+    queries = random.standard_normal((2 * phrases, DIMENSIONS), np.float32)
+    index.search(queries[:1000], 10)
+    start = time.perf_counter()
+    index.search(queries, 10)
+    return phrases / (time.perf_counter() - start)
