@@ -17,7 +17,7 @@ def main(phrase="wooden padel bats", field="retail"):
     forest, _ = best.parser.parse([phrase])
     scene = best.engine.describe(forest)
     for parse, (words, shape) in enumerate(forest.trees):
-        print(f"parse {np.exp(forest.chances[parse]):.2f}")
+        print(f"parse {np.exp(forest.log_probabilities[parse]):.2f}")
         for node, place in enumerate(shape.nodes, forest.firsts[parse]):
             head = words[shape.nodes[place.parent].word].text if place.parent >= 0 else "(root)"
             slots = np.argsort(-scene.word_scores[node])[:4]

@@ -1,6 +1,15 @@
 """Operations on runs: rows of one array that belong together and lie side by side."""
 
+from collections.abc import Callable
+
 import numpy as np
+
+
+def in_chunks(compute: Callable[[slice], np.ndarray], rows: int, size: int) -> np.ndarray:
+    """What `compute` gives for all rows, `size` at a time, so that what it gathers stays in the processor's cache."""
+    if rows <= size:
+        return compute(slice(None))
+    return np.concatenate([compute(slice(first, first + size)) for first in range(0, rows, size)])
 
 
 def expand(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,8 +44,11 @@ def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> n
     gaps = np.maximum.reduceat(scores, starts)[run] - scores
     kept = (gaps <= margin).nonzero()[0]
     kept = kept[(run[kept] * (margin + 1.0) + gaps[kept]).argsort(kind="stable")]
-    run = run[kept]
-    return kept[np.arange(len(kept)) - run.searchsorted(run) < most]
+    is_early = np.ones(len(kept), np.bool_)
+    if most < len(kept):
+        run = run[kept]
+        is_early[most:] = run[most:] != run[: len(kept) - most]
+    return kept[is_early]
 
 
 def row_log_softmax(scores: np.ndarray) -> np.ndarray:

@@ -4,8 +4,9 @@ import json
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from itertools import chain, islice
+from functools import cached_property, lru_cache, reduce
+from itertools import chain
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -42,13 +43,17 @@ class StringTable:
         index = self._first_from(string)
         return index if index < self._size and self[index] == string else -1
 
-    def starting_with(self, prefix: str) -> list[str]:
+    def has_prefix(self, prefix: str) -> bool:
         first = self._first_from(prefix)
-        if first == self._size or not self[first].startswith(prefix):
+        return first < self._size and self[first].startswith(prefix)
+
+    def starting_with(self, prefix: str) -> list[str]:
+        if not self.has_prefix(prefix):
             return []
-        end = self._first_from(prefix + chr(sys.maxunicode))
+        first, end = self._first_from(prefix), self._first_from(prefix + chr(sys.maxunicode))
         blocks = map(self._block, range(first // _BLOCK, (end - 1) // _BLOCK + 1))
-        return list(islice(chain.from_iterable(blocks), first % _BLOCK, first % _BLOCK + end - first))
+        joined: list[str] = reduce(iadd, blocks, [])
+        return joined[first % _BLOCK : first % _BLOCK + end - first]
 
     def _first_from(self, wanted: str) -> int:
         block = bisect_right(self._later_heads, wanted)

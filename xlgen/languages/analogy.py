@@ -52,15 +52,12 @@ class Analogy:
             }
         )
 
-    def analyse(
-        self, form: str, is_word: Callable[[str], object] = bool, longest: int = _LONGEST_ENDING
-    ) -> list[Analysis]:
+    def analyse(self, form: str, is_word: Callable[[str], object] = bool) -> list[Analysis]:
         """What `form` may be, likeliest first. A paradigm gains when `is_word` attests its other forms."""
-        found = []
-        for share, lexeme, cell in self._paradigms(form, longest):
-            others = set(lexeme.forms) - {"", form}
-            attested = len([*filter(is_word, others)]) / len(others) if others else 0.5
-            found.append((share * (_UNATTESTED_FORM + attested), lexeme, cell))
+        found = [
+            (share * _support(lexeme, form, is_word), lexeme, cell)
+            for share, lexeme, cell in self._paradigms(form, _LONGEST_ENDING)
+        ]
         total = sum([share for share, _, _ in found])
         return sorted([Analysis(share / total, lexeme, cell) for share, lexeme, cell in found], reverse=True)
 
@@ -68,17 +65,27 @@ class Analogy:
         """The likeliest paradigm of a lemma; an invariable one if no word like it is known."""
         # A long ending may be known only from another part of speech: -stite, from participles.
         for longest in range(_LONGEST_ENDING, 0, -1):
-            for _, lexeme, _ in self.analyse(lemma, is_word, longest):
-                if lexeme.pos == pos and lexeme.lemma == lemma:
-                    return lexeme
+            if found := [
+                (share * _support(lexeme, lemma, is_word), lexeme)
+                for share, lexeme, _ in self._paradigms(lemma, longest, pos)
+                if lexeme.lemma == lemma
+            ]:
+                return max(found)[1]
         return Lexeme(pos, (lemma, lemma if pos == NOUN else "", "", ""))
 
-    def _paradigms(self, form: str, longest: int) -> Iterator[tuple[float, Lexeme, int]]:
+    def _paradigms(self, form: str, longest: int, only_pos: int | None = None) -> Iterator[tuple[float, Lexeme, int]]:
         endings = (form[start:] for start in range(max(len(form) - longest, 1), len(form) + 1))
         for share, pos, paradigm, cell in next(filter(None, map(self.table.get, endings)), ()):
+            if only_pos not in (None, pos):
+                continue
             suffixes = paradigm.split(",")
             stem = form[: len(form) - len(suffixes[cell])]
             yield share, Lexeme(pos, tuple(["" if suffix == "-" else stem + suffix for suffix in suffixes])), cell
+
+
+def _support(lexeme: Lexeme, form: str, is_word: Callable[[str], object]) -> float:
+    others = set(lexeme.forms) - {"", form}
+    return _UNATTESTED_FORM + (len([*filter(is_word, others)]) / len(others) if others else 0.5)
 
 
 def _paradigm_rows(lexeme: Lexeme) -> Iterable[tuple[str, tuple[int, str, int]]]:

@@ -38,6 +38,7 @@ class Lexicon:
         self.pos, self.cells = arrays[f"{name}.pos"], arrays[f"{name}.cells"]
         self.traits = arrays[f"{name}.traits"]
         self.counts, self.plural_shares = arrays[f"{name}.counts"], arrays[f"{name}.plural_shares"]
+        self._read_forms: dict[int, tuple[str, ...]] = {}
 
     @staticmethod
     def pack(
@@ -99,8 +100,11 @@ class Lexicon:
         return COUNT_LIST[self._sense_table[3][spelling]]
 
     def forms(self, entry: int) -> tuple[str, ...]:
-        stem, *endings = self._forms[entry].split("|")
-        return tuple("" if ending == "-" else stem + ending for ending in endings) + ("",) * (4 - len(endings))
+        if (forms := self._read_forms.get(entry)) is None:
+            stem, *endings = self._forms[entry].split("|")
+            listed = ["" if ending == "-" else stem + ending for ending in endings]
+            forms = self._read_forms[entry] = (*listed, "", "", "")[:4]
+        return forms
 
     @cached_property
     def _forms(self) -> PackedStrings:

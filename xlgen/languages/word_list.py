@@ -1,5 +1,6 @@
 """Every word that is known to exist, with its frequency, to check guesses against. Only checksums are kept."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import NamedTuple
 from zlib import crc32
@@ -22,7 +23,7 @@ def zipf(frequency: float) -> float:
 
 class WordList:
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self._checksums, self._facts = arrays[f"{name}.checksums"], arrays[f"{name}.facts"]
+        self._checksums, self._facts = arrays[f"{name}.checksums"].data, arrays[f"{name}.facts"].data
 
     @staticmethod
     def pack(words: Mapping[str, Attested], name: str) -> dict[str, np.ndarray]:
@@ -32,9 +33,11 @@ class WordList:
         return {f"{name}.checksums": checksums[order], f"{name}.facts": facts[order]}
 
     def get(self, word: str) -> Attested | None:
-        checksum = np.uint32(crc32(word.encode(errors="replace")))
-        index = self._checksums.searchsorted(checksum)
+        checksum = crc32(word.encode(errors="replace"))
+        index = bisect_left(self._checksums, checksum)
         if index == len(self._checksums) or self._checksums[index] != checksum:
             return None
-        facts = int(self._facts[index])
-        return Attested((facts >> 2) / _STEPS, facts & 3)
+        return _BY_BYTE[self._facts[index]]
+
+
+_BY_BYTE = [Attested((facts >> 2) / _STEPS, facts & 3) for facts in range(256)]

@@ -1,6 +1,7 @@
 """A model on disk: memory-mappable arrays and a JSON manifest. Opening one runs no code."""
 
 import json
+import mmap
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy
 
 from xlgen.errors import XlgenError
 from xlgen.formats.atomic import replacing
@@ -78,10 +80,10 @@ class ModelFolder(_Arrays):
         self.manifest = _read_manifest(self.path)
         if kind is not None and self.manifest["kind"] != kind:
             raise XlgenError(f"{self.path} is a model for {self.manifest['kind']}, but one for {kind} is needed.")
+        sizes = {file.name: file.stat().st_size for file in os.scandir(self.path) if file.is_file()}
         for name, size in self.manifest["files"].items():
-            file = self.path / name
-            if not file.is_file() or file.stat().st_size != size:
-                raise XlgenError(f"{file} is missing or damaged: {size} bytes were expected. {_REMEDY}")
+            if sizes.get(name) != size:
+                raise XlgenError(f"{self.path / name} is missing or damaged: {size} bytes were expected. {_REMEDY}")
         saved = _Arrays({name.removesuffix(".npy"): partial(self._load, name) for name in self.manifest["files"]})
         super().__init__(saved.makers)
         if self.manifest["format"] < FORMAT_VERSION and self.manifest["kind"] == "phrases":
@@ -98,13 +100,21 @@ class ModelFolder(_Arrays):
         raise XlgenError(f"{self.path} translates between {first} and {second}. Choose those in --from and --to.")
 
     def _load(self, name: str) -> np.ndarray:
-        file = self.path / name
         try:
-            # Reading a small file is quicker than mapping it, and a plain view is quicker to index than a memmap.
-            is_large = self.manifest["files"][file.name] > _LARGEST_READ
-            return np.asarray(np.load(file, mmap_mode="r" if is_large else None, allow_pickle=False))
+            return _read_array(self.path / name, self.manifest["files"][name])
         except (ValueError, EOFError) as error:
-            raise XlgenError(f"{file} is damaged: it is not an array. {_REMEDY}") from error
+            raise XlgenError(f"{self.path / name} is damaged: it is not an array. {_REMEDY}") from error
+
+
+def _read_array(file: Path, size: int) -> np.ndarray:
+    """Reading a small file is quicker than mapping it. `np.memmap` takes three times as long to open, and to index."""
+    with file.open("rb") as stream:
+        if size <= _LARGEST_READ:
+            return npy.read_array(stream, allow_pickle=False)
+        npy.read_magic(stream)
+        shape, is_fortran, dtype = npy.read_array_header_1_0(stream)
+        mapped = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        return np.frombuffer(mapped, dtype, offset=stream.tell()).reshape(shape, order="F" if is_fortran else "C")
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The parts of a phrase model, over the arrays that `schema` lists."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -62,11 +62,13 @@ class Language:
         return self._arrays[f"{self.code}.field_rates"]
 
     def has_vector(self, entries: np.ndarray) -> np.ndarray:
-        return self.vector_rows[entries] < len(self.stored_vectors) - 1
+        return self.vector_rows.take(entries) < len(self.stored_vectors) - 1
 
     def vectors(self, entries: np.ndarray) -> np.ndarray:
         """Rows of the shared space. A term has its head's, a rare word its nearest common word's, or else zeros."""
-        return self.stored_vectors.take(self.vector_rows[entries], axis=0) * _VECTOR_STEP
+        vectors = self.stored_vectors.take(self.vector_rows.take(entries), axis=0).astype(np.float32)
+        vectors *= _VECTOR_STEP
+        return vectors
 
 
 class Direction:
@@ -76,9 +78,15 @@ class Direction:
         self.arrays, self.manifest, self.name = arrays, manifest, f"{source}-{target}"
         self.source, self.target = (Language(arrays, code, manifest["languages"][code]) for code in (source, target))
         self.source_side = list(manifest["languages"]).index(source)  # as the composition numbers the languages
+        self._translated: dict[int, Sequence[tuple[int, float]]] = {}
 
-    def translations(self, entry: int) -> list[tuple[int, float]]:
+    def translations(self, entry: int) -> Sequence[tuple[int, float]]:
         """The candidates of one entry out of context, with their shares."""
+        if entry not in self._translated:
+            self._translated[entry] = self._translate(entry)
+        return self._translated[entry]
+
+    def _translate(self, entry: int) -> list[tuple[int, float]]:
         rows = np.arange(*self.candidates.starts[entry : entry + 2])[None]
         if not rows.size:
             return []

@@ -177,7 +177,7 @@ class Fitter:
             found = (spelling for spelling, text in pairs if (spelling == text if is_alone[node] else spelling in text))
             matches.append(max(found, key=len, default=""))
         is_right = _is_whole_match(matches, nodes.tolist())
-        weights = np.exp(forest.chances)[forest.parses] * parsed.weights[phrases]  # (nodes,)
+        weights = np.exp(forest.log_probabilities)[forest.parses] * parsed.weights[phrases]  # (nodes,)
         return Choices.or_none(grid.features[nodes, slots], nodes, is_right, weights[nodes]) if len(nodes) else None
 
     def _link_choices(self, parsed: _Parsed, scorers: Scorers) -> Choices | None:
@@ -193,7 +193,7 @@ class Fitter:
         hypotheses, phrases = hypotheses[kept], phrases[kept]
         owners, steps = np.nonzero(hypotheses.chosen >= 0)
         used, columns = np.unique(hypotheses.chosen[owners, steps], return_inverse=True)
-        features = search.attachments.features.T[used]
+        features = np.ascontiguousarray(search.attachments.features(used).T)
         members = sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns)))
         offsets = hypotheses.scores - members @ scorers.link_scorer(features)[:, 0]
         return Choices(features, members, offsets, phrases, is_right[kept], parsed.weights[phrases])

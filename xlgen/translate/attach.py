@@ -17,8 +17,8 @@ _FIRST_SLOT = np.where(np.arange(MOST_CANDIDATES), -np.inf, 0)
 class Attachments:
     """Rows of (node, slot, link), ordered by `keys`: node * `MOST_CANDIDATES` + the slot of the head's lemma.
 
-    `features` is (`LINK_FEATURES`, attachments). A score is the link scorer's, less how far the lemma's log probability
-    is behind the node's best, which is in `peaks`.
+    A score is the link scorer's, less how far the lemma's log probability is behind the node's best, which is in
+    `peaks`. `is_inside` says whether the node stands between its head and its earlier sibling.
     """
 
     def __init__(self, scene: Scene, scorer: Network, margin: float) -> None:
@@ -29,32 +29,40 @@ class Attachments:
         proposals = scene.direction.link_tables.propose(
             nodes.link[pairs.nodes], pairs.entries, nodes.number_is_fixed[pairs.nodes]
         )
-        rows, self.links = proposals.rows, proposals.links
-        self.features = describe_attachments(scene, pairs, proposals)
-        if proposals.needs_alignment.any():
-            is_aligned = self.features[ALIGNED_ROWS].any(axis=0)
-            kept = (is_aligned | ~proposals.needs_alignment).nonzero()[0]
-            rows, self.links, self.features = rows[kept], self.links[kept], self.features.take(kept, axis=1)
+        # This table is the search's largest, so it is never copied: an attachment has a column of it.
+        self._table = describe_attachments(scene, pairs, proposals)  # (`LINK_FEATURES`, proposals)
+        is_allowed = ~proposals.needs_alignment
+        if not is_allowed.all():
+            is_allowed |= self._table[ALIGNED_ROWS].any(axis=0)
+        self._columns = is_allowed.nonzero()[0]
+        rows, self.links = proposals.rows[self._columns], proposals.links[self._columns]
         self.nodes, self.slots, self.entries = pairs.nodes[rows], pairs.slots[rows], pairs.entries[rows]
         self.keys = self.nodes * MOST_CANDIDATES + pairs.head_slots[rows]
         self._gaps = gaps.take(pairs.cells[rows])
-        self.scores = scorer(self.features.T)[:, 0] - self._gaps
+        self.scores = scorer(self._table.T).take(self._columns) - self._gaps
+        self._sibling_links, self.is_inside = np.full(len(rows), -1), np.zeros(len(rows), np.bool_)
 
-    @property
-    def is_inside(self) -> np.ndarray:
-        """Whether the node stands between its head and its earlier sibling."""
-        return self.features[LINK_ROW["is_inside"]] > 0
+    def look_up(self, features: np.ndarray | int, rows: np.ndarray) -> np.ndarray:
+        """Some features, by `LINK_ROW` and none of a sibling, of the attachments `rows`. The arguments broadcast."""
+        return self._table[features, self._columns[rows]]
+
+    def features(self, rows: np.ndarray) -> np.ndarray:
+        """Shape: (`LINK_FEATURES`, rows)."""
+        features = self._table.take(self._columns[rows], axis=1)
+        set_sibling_features(features, self.links[rows], self._sibling_links[rows], self.is_inside[rows])
+        return features
 
     def beside(self, rows: np.ndarray, sibling_links: np.ndarray, is_inside: np.ndarray) -> np.ndarray:
         """Add a copy of each of `rows`, scored as standing outside or inside a sibling. Returns the copies' rows."""
-        features = self.features.take(rows, axis=1)
-        set_sibling_features(features, self.links[rows], sibling_links, is_inside)
-        self.features = np.hstack([self.features, features])
-        self.scores = np.append(self.scores, self._scorer(features.T)[:, 0] - self._gaps[rows])
-        self.nodes, self.slots, self.links, self.entries = (
-            np.append(column, column[rows]) for column in (self.nodes, self.slots, self.links, self.entries)
+        copies = np.arange(len(rows)) + len(self.scores)
+        self.nodes, self.slots, self.links, self.entries, self._columns = (
+            np.append(column, column[rows])
+            for column in (self.nodes, self.slots, self.links, self.entries, self._columns)
         )
-        return np.arange(len(self.scores) - len(rows), len(self.scores))
+        self._sibling_links = np.append(self._sibling_links, sibling_links)
+        self.is_inside = np.append(self.is_inside, is_inside > 0)
+        self.scores = np.append(self.scores, self._scorer(self.features(copies).T)[:, 0] - self._gaps[rows])
+        return copies
 
 
 def _likely_pairs(scene: Scene, gaps: np.ndarray, margin: float) -> Pairs:
@@ -62,7 +70,7 @@ def _likely_pairs(scene: Scene, gaps: np.ndarray, margin: float) -> Pairs:
     forest, entries = scene.forest, scene.grid.entries
     allowances = margin - gaps.take(forest.parents, axis=0)  # (nodes, head slots)
     allowances[forest.firsts] = margin + _FIRST_SLOT[: gaps.shape[1]]
-    allowances += forest.chances[forest.parses][:, None]
+    allowances += forest.log_probabilities[forest.parses][:, None]
     nodes, head_slots = (allowances > 0).nonzero()
     parents = forest.parents[nodes]
     heads = np.where(parents != nodes, entries[parents, head_slots], UNLISTED_NOUN)

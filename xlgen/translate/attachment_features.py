@@ -63,15 +63,17 @@ def describe_attachments(scene: Scene, pairs: Pairs, proposals: Proposals) -> np
     by_node, by_pair = _of_nodes(scene), _of_words(scene, pairs)
     by_edge = _of_links(scene, pairs, proposals) | _of_number(scene, pairs, proposals)
     _add_counts(scene, pairs, proposals, by_node, by_pair, by_edge)
-    features = np.concatenate(
-        [
-            _stack(NODE_FEATURES, by_node).take(pairs.nodes[rows], axis=1),
-            _stack(PAIR_FEATURES, by_pair).take(rows, axis=1),
-            tables.target_features.take(links, axis=1),
-            _stack(EDGE_FEATURES, by_edge),
-            np.zeros((len(SIBLING_FEATURES), len(links)), np.float32),
-        ]
-    )
+    features, first = np.empty((len(LINK_ROW), len(links)), np.float32), 0
+    for table, columns in (
+        (_stack(NODE_FEATURES, by_node), pairs.nodes[rows]),
+        (_stack(PAIR_FEATURES, by_pair), rows),
+        (tables.target_features, links),
+    ):
+        table.take(columns, axis=1, out=features[first : first + len(table)], mode="clip")  # which needs no buffer
+        first += len(table)
+    for row, feature in enumerate(EDGE_FEATURES, first):
+        features[row] = by_edge[feature.name]
+    features[-len(SIBLING_FEATURES) :] = 0
     is_graded = scene.forest.nodes.is_graded
     if scene.direction.target.adjectives_follow and len(is_graded.nonzero()[0]):
         _send_graded_after(features, (is_graded[pairs.nodes[rows]] & IS_ADJECTIVE[links]).nonzero()[0], links)
@@ -79,7 +81,10 @@ def describe_attachments(scene: Scene, pairs: Pairs, proposals: Proposals) -> np
 
 
 def set_sibling_features(features: np.ndarray, links: np.ndarray, siblings: np.ndarray, is_inside: np.ndarray) -> None:
-    """For attachments with `links` that stand on the same side of their head as one with the link in `siblings`."""
+    """For attachments with `links` that stand on the same side of their head as one with the link in `siblings`.
+
+    That is -1 if there is none.
+    """
     inner, outer = np.where(is_inside, links, siblings), np.where(is_inside, siblings, links)
     by_sibling = {
         "has_sibling": np.ones(len(links)),
@@ -89,7 +94,7 @@ def set_sibling_features(features: np.ndarray, links: np.ndarray, siblings: np.n
         "adjective_beyond_noun": IS_ADJECTIVE[outer] & ~IS_ADJECTIVE[inner],
         "adjective_beyond_article": IS_ADJECTIVE[outer] & HAS_ARTICLE[inner],
     }
-    features[-len(SIBLING_FEATURES) :] = _stack(SIBLING_FEATURES, by_sibling)
+    features[-len(SIBLING_FEATURES) :] = _stack(SIBLING_FEATURES, by_sibling) * (siblings >= 0)
 
 
 def _of_nodes(scene: Scene) -> Columns:
@@ -101,7 +106,7 @@ def _of_nodes(scene: Scene) -> Columns:
         "source_has_article": has_article,
         "source_precedes": precedes,
         "source_is_term": direction.source.lexicon.traits[forest.entries] & IS_TERM,
-        "parse_probability": forest.chances[forest.parses] * ~forest.is_modifier,
+        "parse_probability": forest.log_probabilities[forest.parses] * ~forest.is_modifier,
         "has_children": forest.nodes.has_children,
         "is_nested": forest.nodes.parent > 0,
     }

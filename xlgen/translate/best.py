@@ -177,7 +177,7 @@ def _answer(ranked: Ranked, forest: Forest, phrase: int) -> _Answer:
     """The engine's calibration knows nothing of a code or a value that stands alone."""
     words = forest.trees[ranked.parse][0]
     if len(words) == 1 and words[0].kind.is_literal:
-        ranked = ranked._replace(confidence=round(_TRUST_IN_COPY * forest.reading_chances[phrase], 4))
+        ranked = ranked._replace(confidence=round(_TRUST_IN_COPY * forest.reading_probabilities[phrase], 4))
     return _Answer(ranked, forest.sources[ranked.parse])
 
 

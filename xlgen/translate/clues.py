@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlgen.model.phrases import Direction
+from xlgen.ragged import in_chunks
 from xlgen.translate.candidates import CandidateGrid
 
 _SHARPNESS = 9.0
@@ -28,7 +29,11 @@ def weigh_clues(
     if not len(rows):
         return None
     clue_entries = clues.entries.take(rows)
-    cosines = np.einsum("ij,ij->i", direction.source.vectors(clue_entries), partner_vectors.take(owners, axis=0))
+
+    def compare(chunk: slice) -> np.ndarray:
+        return np.vecdot(direction.source.vectors(clue_entries[chunk]), partner_vectors.take(owners[chunk], axis=0))
+
+    cosines = in_chunks(compare, len(rows), 512)
     cosines[clue_entries == partner_entries[owners]] = 1  # also for a word with no vector
     cells = words[owners] * grid.entries.shape[1] + clues.slots.take(rows)
     masses = np.bincount(cells, np.exp(_SHARPNESS * (cosines - _FAINTEST)), grid.entries.size)

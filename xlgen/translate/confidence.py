@@ -30,13 +30,13 @@ class ConfidenceEvidence(NamedTuple):
 
 
 def gather_evidence(search: Search, ranking: Ranking) -> ConfidenceEvidence:
-    features, hypotheses = search.attachments.features, ranking.hypotheses
+    attachments, hypotheses = search.attachments, ranking.hypotheses
     rows, whole_rows = np.array([(text.row, text.whole_row) for text in ranking.texts], np.intp).reshape(-1, 2).T
     shares = np.array([text.share for text in ranking.texts])
     chosen = hypotheses.chosen.take(rows, axis=0).T  # (nodes, texts)
-    by_node = features[_SUMMED_ROWS, chosen] * (chosen >= 0)  # (features, nodes, texts)
+    by_node = attachments.look_up(_SUMMED_ROWS, chosen) * (chosen >= 0)  # (features, nodes, texts)
     words_score, *sums = np.add.reduce(by_node, axis=1)
-    whole_weights = features[LINK_ROW["term_attested"], hypotheses.chosen[whole_rows, 0]]
+    whole_weights = attachments.look_up(LINK_ROW["term_attested"], hypotheses.chosen[whole_rows, 0])
     columns = {
         **dict(zip(SUMMED, sums, strict=True)),
         "plain_estimate": _log_odds(np.sqrt(shares * np.exp(words_score))),

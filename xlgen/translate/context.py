@@ -6,7 +6,7 @@ from xlgen.formats.squeeze import COUNTS
 from xlgen.languages.links import LINKS
 from xlgen.model.features import COLUMN, WORD_COLUMN
 from xlgen.model.phrases import Direction
-from xlgen.ragged import row_log_softmax
+from xlgen.ragged import in_chunks, row_log_softmax
 from xlgen.spaces.neighbours import unit
 from xlgen.translate.candidates import CandidateGrid
 from xlgen.translate.clues import weigh_clues
@@ -31,13 +31,12 @@ def add_context(grid: CandidateGrid, forest: Forest, direction: Direction, field
     heads = forest.parents[modifiers]
 
     # Context is to tell a word's candidates apart, so each is measured from their mean, the likelier weighing more.
-    targets = direction.target.vectors(grid.entries)  # (nodes, slots, d)
     has_vector = grid.is_allowed & direction.target.has_vector(grid.entries)
     weights = np.add.reduce(COUNTS.take(grid.facts.take(_PRIORS, axis=2)), axis=2, initial=5) * has_vector
     weights = (weights / np.add.reduce(weights, axis=1, keepdims=True, initial=1e-6))[:, None]  # (nodes, 1, slots)
     sources = direction.source.vectors(forest.entries)  # (nodes, d)
     if len(rare := (~direction.source.has_vector(forest.entries)).nonzero()[0]):
-        sources[rare] = unit((weights[rare] @ targets[rare])[:, 0])
+        sources[rare] = unit((weights[rare] @ direction.target.vectors(grid.entries[rare]))[:, 0])
 
     composition, side = direction.composition, direction.source_side
     settings = composition.links[side, forest.nodes.link[modifiers]] + composition.fields[field]
@@ -51,7 +50,8 @@ def add_context(grid: CandidateGrid, forest: Forest, direction: Direction, field
     pulls = np.zeros((len(words), sources.shape[1], 2), np.float32)
     pulls[: 2 * len(heads), :, 0] = composition.sense_directions(phrases).transpose(1, 0, 2).reshape(-1, pulls.shape[1])
     pulls[:, :, 1] = _TOPIC_SCALE * partners
-    by_partner = targets.take(words, axis=0) @ pulls  # (words, slots, 2)
+    candidates = grid.entries.take(words, axis=0)  # (words, slots)
+    by_partner = in_chunks(lambda chunk: direction.target.vectors(candidates[chunk]) @ pulls[chunk], len(words), 64)
     cells = words[:, None] * by_partner[0].size + np.arange(by_partner[0].size)
     fits = np.bincount(cells.ravel(), by_partner.ravel(), grid.entries.size * 2).reshape(*grid.entries.shape, 2)
     grid.features[:, :, _FITS] = (fits - weights @ fits) * has_vector[:, :, None]
@@ -62,8 +62,8 @@ def add_context(grid: CandidateGrid, forest: Forest, direction: Direction, field
 
 def _outside_words(forest: Forest) -> tuple[np.ndarray, np.ndarray]:
     """Each root, once for every word that stands outside its noun phrase, and that word's entry."""
-    outside = getattr(forest, "outside", None)
-    if not outside or not any(outside):
+    outside = forest.outside
+    if not any(outside):
         return _NONE, _NONE
     roots = zip(forest.firsts.tolist(), forest.phrases.tolist(), strict=True)
     pairs = np.array([(root, entry) for root, phrase in roots for entry in outside[phrase]], np.intp).reshape(-1, 2)

@@ -52,16 +52,17 @@ class Engine:
         """For each phrase of `forest`, up to `top` translations, best first."""
         search = self.search(self.describe(forest))
         ranking = rank(search, self.renderer, top + explain, self.domain)  # an explanation names the runner-up
+        ranking.keep(top + explain)
         confidences = gather_evidence(search, ranking).confidences(self.scorers).tolist()
         origins = find_origins(search, ranking)
         parses = ranking.hypotheses.parses.tolist()
         explainer = Explainer(search, ranking, self.direction, self.scorers)
-        found: list[list[Ranked]] = [[] for _ in forest.reading_chances]
+        found: list[list[Ranked]] = [[] for _ in forest.reading_probabilities]
         for at, text in enumerate(ranking.texts):
             earlier = found[text.phrase]
             if len(earlier) == top:
                 continue
-            confidence = _within_reach(round(confidences[at] * forest.reading_chances[text.phrase], 4), earlier)
+            confidence = _within_reach(round(confidences[at] * forest.reading_probabilities[text.phrase], 4), earlier)
             ranked = Ranked(text.rendered, parses[text.written_row], confidence, text.share, origins[at])
             if explain:
                 runner_up = next(

@@ -42,7 +42,7 @@ def find_origins(search: Search, ranking: Ranking) -> list[Origin]:
     sizes, chosen = search.forest.sizes[hypotheses.parses[rows]], hypotheses.chosen[rows]
     nodes, slots = attachments.nodes[chosen[:, 0]], attachments.slots[chosen[:, 0]]
     is_listed = grid.facts[nodes, slots][:, _ATTESTING].any(axis=1)
-    is_aligned = attachments.features[np.ix_(ALIGNED_ROWS, chosen[:, min(1, chosen.shape[1] - 1)])].any(axis=0)
+    is_aligned = attachments.look_up(ALIGNED_ROWS[:, None], chosen[:, min(1, chosen.shape[1] - 1)]).any(axis=0)
     is_attested = np.where(sizes == 1, is_listed, is_aligned & (sizes == 2))
     origins: list[Origin] = ["attested" if attested else "composed" for attested in is_attested.tolist()]
     for at in ((sizes == 1) & (slots >= grid.listed[nodes])).nonzero()[0].tolist():
@@ -58,7 +58,7 @@ class Explainer:
         """By how much the score, a log of odds, would fall if each kind of evidence had nothing to say."""
         attachments, chosen = self._search.attachments, self._chosen(text.row)
         of_words = self._search.grid.features[attachments.nodes[chosen], attachments.slots[chosen]]
-        of_links = attachments.features[:, chosen].T
+        of_links = attachments.features(chosen).T
 
         def score(without: str | None) -> float:
             words = of_words * np.array([feature.evidence != without for feature in WORD_FEATURES])
@@ -71,7 +71,7 @@ class Explainer:
         """`wine → vino: in 9 term lists (food). red → rosso: … Ahead of “vino nero”: term lists favour it.`"""
         chosen = self._chosen(text.row if text.whole_row < 0 else text.whole_row).tolist()
         sentences = [self._support(attachment) for attachment in chosen]
-        if len(chosen) > 1 and self._search.attachments.features[np.ix_(ALIGNED_ROWS, chosen[1:])].any(axis=0).all():
+        if len(chosen) > 1 and self._search.attachments.look_up(ALIGNED_ROWS[:, None], chosen[1:]).any(axis=0).all():
             sentences.append("Translators have joined these words in this way")
         if runner_up:
             ours, theirs = self.evidence(text), self.evidence(runner_up)

@@ -36,11 +36,11 @@ class Parse(NamedTuple):
 class Forest:
     """Parses, grouped by phrase. A parse has `sizes` of the `nodes`, from `firsts` on."""
 
-    def __init__(self, phrases: list[int], parses: list[Parse], reading_chances: list[float]) -> None:
+    def __init__(self, phrases: list[int], parses: list[Parse], reading_probabilities: list[float]) -> None:
         self.trees = [(parse.words, parse.shape) for parse in parses]
         self.sources = [parse.sources for parse in parses]
         self.phrases = np.array(phrases)
-        self.chances = np.log([parse.probability for parse in parses], dtype=np.float32)
+        self.log_probabilities = np.log([parse.probability for parse in parses], dtype=np.float32)
         self.sizes = np.array([len(shape.nodes) for _, shape in self.trees])
         self.nodes = Nodes.of(shape for _, shape in self.trees)
         self.entries = np.array(
@@ -50,7 +50,7 @@ class Forest:
         self.firsts = (~self.is_modifier).nonzero()[0]
         self.parses = np.arange(len(parses)).repeat(self.sizes)
         self.parents = self.firsts[self.parses] + self.nodes.parent * self.is_modifier  # the root is its own
-        self.reading_chances = reading_chances  # by phrase: that it was read rightly at all
+        self.reading_probabilities = reading_probabilities  # by phrase: that it was read rightly at all
         self.outside: Sequence[Sequence[int]] = ()  # by phrase: the entries of the row's other words
 
     def reading(self, node: int) -> Reading:
@@ -72,10 +72,10 @@ class Parser:
         refusals: dict[int, Refusal] = {}
         owners: list[int] = []
         parses: list[Parse] = []
-        reading_chances = [1.0] * len(phrases)
+        reading_probabilities = [1.0] * len(phrases)
         for index, phrase in enumerate(phrases):
             try:
-                found, reading_chances[index] = self._parse(
+                found, reading_probabilities[index] = self._parse(
                     self.spans.read(phrase) if isinstance(phrase, str) else phrase
                 )
             except Refusal as refusal:
@@ -83,7 +83,7 @@ class Parser:
             else:
                 parses += found
                 owners += [index] * len(found)
-        return Forest(owners, parses, reading_chances) if parses else None, refusals
+        return Forest(owners, parses, reading_probabilities) if parses else None, refusals
 
     def _parse(self, tokens: Sequence[Token]) -> tuple[list[Parse], float]:
         """The best few parses with their shares, and the probability that the phrase was read rightly at all."""

@@ -33,6 +33,11 @@ class Ranking:
     texts: list[Text]  # grouped by phrase, and best first
     hypotheses: Hypotheses
 
+    def keep(self, top: int) -> None:
+        """Drop all but the best `top` texts of each phrase."""
+        later = zip(self.texts[top:], self.texts, strict=False)
+        self.texts[top:] = [text for text, earlier in later if text.phrase != earlier.phrase]
+
 
 def rank(search: Search, renderer: Renderer, top: int, domain: "Domain | None" = None) -> Ranking:
     hypotheses = search.run()

@@ -1,7 +1,6 @@
 """From chosen lemmas and links to words: agreement, articles and elision."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from xlgen.languages.conventions import Forms, conventions_of
@@ -33,7 +32,7 @@ class Renderer:
         self._hyphenated = {prefix[:-1] for prefix in self._grammar.opposite_prefixes if prefix.endswith("-")}  # non-
         self._not = conventions.settings.get("negations", "")
         self.elision = Elision(language.grammar, conventions)
-        self.forms = lru_cache(1 << 17)(self._lexicon.forms)
+        self.forms = self._lexicon.forms
 
     def render(
         self,

@@ -46,7 +46,7 @@ class Search:
         roots = (~forest.is_modifier[attachments.nodes]).nonzero()[0]
         parses = forest.parses[attachments.nodes[roots]]
         # A parse starts with the best that its words can give, so that a partial one compares with a whole one.
-        ceilings = forest.chances + np.add.reduceat(attachments.peaks, forest.firsts)  # (parses,)
+        ceilings = forest.log_probabilities + np.add.reduceat(attachments.peaks, forest.firsts)  # (parses,)
         found = Hypotheses(
             parses, ceilings[parses] + attachments.scores[roots], roots[:, None].repeat(self._longest, 1)
         )

@@ -1,11 +1,15 @@
 """What the translators of phrases and of single words share: the calls, their checks, batches and the threshold."""
 
+import gc
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, get_args
+
+import numpy as np
 
 from xlgen.arguments import check_argument, is_missing
 from xlgen.errors import XlgenError
@@ -52,7 +56,7 @@ class TranslatorShell(ABC):
         _check_call(top, threshold, method)
         remaining = iter(phrases)
         batches = iter(lambda: list(islice(remaining, _BATCH_SIZE)), [])
-        translate = partial(self._translate_batch, top=top, threshold=threshold, method=method, explain=explain)
+        translate = partial(self._translate_in_bulk, top=top, threshold=threshold, method=method, explain=explain)
         if executor is None:
             return (result for batch in batches for result in translate(batch))
         from xlgen.parallel.shards import map_shards
@@ -62,6 +66,10 @@ class TranslatorShell(ABC):
     @abstractmethod
     def _answer(self, phrases: list[str], top: int, method: Method, explain: bool) -> list[Result]:
         """One result for each phrase, whatever its confidence."""
+
+    def _translate_in_bulk(self, phrases: list[str], **options: Any) -> list[Result]:
+        with _tuned_for_batches():
+            return self._translate_batch(phrases, **options)
 
     def _translate_batch(
         self, phrases: list[str], top: int, threshold: float, method: Method, explain: bool
@@ -79,6 +87,20 @@ class TranslatorShell(ABC):
 
         digest = sha256(json.dumps(contents).encode()).hexdigest()
         return f"model:{kind}{digest[:10]}|pair:{self.source}-{self.target}"
+
+
+@contextmanager
+def _tuned_for_batches() -> Iterator[None]:
+    """A batch makes many small objects and no cycles, so collecting during it would waste a third of its time."""
+    # Once glibc has freed a block this large, it reuses the memory of smaller arrays and stops asking for fresh pages.
+    np.empty(30 << 20, np.uint8)
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def missing_result(phrase: object) -> Result:

@@ -55,7 +55,7 @@ class WordReader:
     def keyed(self, word: Word, text: str) -> Word:
         """`word`, made ready to be a part of the lexicon's terms."""
         word.key = text.lower().replace("-", " ")
-        word.terms = self._lexicon.spellings.starting_with(f"{word.key} ")
+        word.terms = frozenset(self._lexicon.spellings.starting_with(f"{word.key} ")) or ()
         return word
 
     def keyed_code(self, word: Word, text: str) -> Word:

@@ -124,7 +124,7 @@ class Chart:
 
     def _keep_best(self, steps: Steps, width: int) -> None:
         pieces, fluency = self._pieces, self._fluency
-        promise = steps.scores + pieces.scores[steps.parts].sum(axis=1)
+        promise = steps.scores + np.add.reduce(pieces.scores.take(steps.parts.T))
         is_link = steps.options < 0
         promise -= is_link * pieces.scores[steps.parts[:, 1]] / 2  # A link is far likelier in context than alone.
         order = steps.spans.argsort(kind="stable")

@@ -59,11 +59,13 @@ class Names(Places):
 
     def _has_telling_context(self, row: Row, at: int) -> bool:
         word, following = self.reader.single(row.spelling(at)), row.lower(at + 1)
-        starts_term = word and word.terms and any(term.startswith(f"{word.key} {following}") for term in word.terms)
+        spellings = self.direction.source.lexicon.spellings
+        starts_term = word and word.terms and spellings.has_prefix(f"{word.key} {following}")
         is_governed = not self._governors.isdisjoint((row.lower(at - 1), row.lower(at - 2)))
         is_followed = (
             following in (self.grammar.possessive, "®", "™")
-            or following in self.source.words("streets") | self._governors
+            or following in self.source.words("streets")
+            or following in self._governors
         )
         return (
             bool(starts_term and following)
