@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from xlgen.errors import XlgenError as XlgenError
     from xlgen.evaluation.accuracy import evaluate as evaluate
     from xlgen.model.about import describe_model as describe_model
+    from xlgen.paraphrase.model_spaces import load_space as load_space
     from xlgen.paraphrase.paraphraser import Paraphraser as Paraphraser
     from xlgen.paraphrase.paraphraser import load_paraphraser as load_paraphraser
     from xlgen.sentences.cohort import learn_grammar as learn_grammar
@@ -36,6 +37,7 @@ _HOMES = {
     "describe_model": "model.about",
     "load": "translate.translator",
     "load_paraphraser": "paraphrase.paraphraser",
+    "load_space": "paraphrase.model_spaces",
     "train": "training.build",
     "align": "training.word_model",
     "evaluate": "evaluation.accuracy",

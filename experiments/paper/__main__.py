@@ -5,39 +5,30 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from crosslingual import DIRECTIONS, SEED_SIZES, Crosslingual, word_translation
-from default_method import an_n_columns, npn_column
+from crosslingual import DIRECTIONS, SEED_SIZES, Crosslingual, aligned_sides, word_translation
 from lists import turney_items
 from measures import print_table
 from monolingual import Column, Monolingual
 from plots import plot_roc, plot_thresholds
 
-from xlgen.errors import XlgenError
-from xlgen.model.folder import ModelFolder
-from xlgen.model.phrases import BUNDLED, KIND
-from xlgen.training.config import read_config
-from xlgen.training.pipeline import Pipeline
+from xlgen import XlgenError
+from xlgen.vectors import train_spaces
 
 RECIPE = Path(__file__).parents[1] / "en-it.toml"
 ALIGNMENTS = {"cbow": ["matrix"], "count": ["matrix", "subspace"]}
 
 
 def main(options: argparse.Namespace) -> None:
-    model = ModelFolder(options.model, KIND)
-    for folder in (options.cache, options.plots):
-        folder.mkdir(parents=True, exist_ok=True)
+    options.plots.mkdir(parents=True, exist_ok=True)
     tables: dict[str, dict[str, Column]] = defaultdict(dict)
     roc_curves, threshold_curves = {}, {}
     for kind, methods in ALIGNMENTS.items():
-        config = read_config(RECIPE, options.data_dir, space=kind, alignment=methods, seed_size=SEED_SIZES)
-        pipeline = Pipeline(config, options.cache)
-        spaces, pairs, choice = (
-            [s.product for s in pipeline.spaces],
-            pipeline.form_pairs.product,
-            pipeline.choice.product,
+        trained = train_spaces(
+            RECIPE, options.cache, options.data_dir, space=kind, alignment=methods, seed_size=SEED_SIZES
         )
-        turney = turney_items(options.data_dir, spaces[0])
-        english, both = Monolingual(spaces[0], turney), Crosslingual(spaces, pairs, choice, options.data_dir)
+        spaces, pairs, choice = trained.spaces, trained.pairs, f"{trained.alignment}, {trained.seed_size:,} pairs"
+        english = Monolingual(spaces[0], turney_items(options.data_dir, spaces[0]))
+        both = Crosslingual(aligned_sides(trained), options.data_dir / "phrases/an.en-it.test.tsv")
         for title, column in {
             "Checks of the spaces and of composition": english.checks(options.data_dir),
             "Table 1: median ranks on AN-N": english.table_1(),
@@ -58,10 +49,6 @@ def main(options: argparse.Namespace) -> None:
         threshold_curves |= {f"{kind}, {direction}": both.translated[direction, "eq. 3"] for direction in DIRECTIONS}
     for title, columns in tables.items():
         print_table(title, columns)
-    print_table("The paraphrasers on AN-N", an_n_columns(model, turney))
-    by_paper, _ = npn_column(model, "paper")
-    by_default, roc_curves["default paraphraser"] = npn_column(model, "best")
-    print_table("The paraphrasers on AN-NPN", {"paper": by_paper, "default": by_default})
     plot_roc(roc_curves, options.plots / "paraphrasability.png")
     plot_thresholds(threshold_curves, options.plots / "thresholds.png")
 
@@ -70,7 +57,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python experiments/paper", description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--cache", type=Path, default=Path("paper.cache"), help="finished stages, as for xlgen train")
-    parser.add_argument("--model", type=Path, default=BUNDLED, help="the model whose paraphrasers are compared")
     parser.add_argument("--plots", type=Path, default=Path("docs/plots"), help="the folder for the two plots")
     try:
         main(parser.parse_args())

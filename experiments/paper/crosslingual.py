@@ -6,18 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from lists import read_rows
+from lists import read_rows, word_pairs
 from measures import EQUATIONS, SEARCHED, Batches, Found, joined
 from monolingual import NO_VECTOR, Column
 
-from xlgen.alignment.spaces import align_spaces
-from xlgen.formats.dictionary import read_dictionary
-from xlgen.languages.tags import ADJ, NOUN
-from xlgen.spaces.neighbours import top_k
-from xlgen.spaces.space import Space
-from xlgen.training.paper_space import Choice, function_arrays, vocabulary_arrays
+from xlgen.vectors import PhraseSpace, Space, TrainedSpaces, align_spaces, phrase_spaces, top_k
 
-CODES = ("en", "it")
 DIRECTIONS = ("En → It", "It → En")
 SEED_SIZES = [5000, 25_000]
 THRESHOLDS = (0, 0.55, 0.6, 0.65)
@@ -40,7 +34,7 @@ class Translated(NamedTuple):
 def word_translation(spaces: Sequence[Space], pairs: np.ndarray, methods: Sequence[str], data_dir: Path) -> Column:
     """P@1 over all of XLING's test words. A word stands for its commonest tag, and no test word is a seed."""
     rows = [{word: row for row, (word, _) in reversed(list(enumerate(space.words)))} for space in spaces]
-    train, test = (read_dictionary(data_dir / f"words/xling.en-it.{part}.tsv") for part in ("train", "test"))
+    train, test = (word_pairs(data_dir / f"words/xling.en-it.{part}.tsv") for part in ("train", "test"))
     expected = defaultdict(set)
     for source, target in test:
         expected[source].add(target)
@@ -59,14 +53,14 @@ def word_translation(spaces: Sequence[Space], pairs: np.ndarray, methods: Sequen
     return column
 
 
+def aligned_sides(trained: TrainedSpaces) -> list[PhraseSpace]:
+    aligned = align_spaces(trained.spaces, trained.pairs[: trained.seed_size], trained.alignment)
+    return phrase_spaces(aligned, [False, True], SEARCHED)
+
+
 class Crosslingual:
-    def __init__(self, spaces: Sequence[Space], pairs: np.ndarray, choice: Choice, data_dir: Path) -> None:
-        aligned = align_spaces(spaces, pairs[: choice.seed_size], choice.method)
-        arrays = function_arrays(aligned)
-        for code, space in zip(CODES, aligned, strict=True):
-            arrays |= vocabulary_arrays(space, code, {NOUN: SEARCHED, ADJ: SEARCHED})
-        self._sides = [Batches(arrays, code, adjectives_follow=code == "it") for code in CODES]
-        rows = read_rows(data_dir / "phrases/an.en-it.test.tsv")
+    def __init__(self, sides: Sequence[PhraseSpace], references: Path) -> None:
+        self._sides, rows = [Batches(side) for side in sides], read_rows(references)
         phrases = [(tuple(row["source"].lower().split()), (row["adjective"], row["noun"])) for row in rows]
         self.translated = {
             (direction, equation): self._translate(side, phrases, equation)

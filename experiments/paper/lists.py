@@ -3,8 +3,9 @@
 import csv
 from pathlib import Path
 
-from xlgen.languages.tags import ADJ, NOUN
-from xlgen.spaces.space import Space
+from measures import ADJ, NOUN
+
+from xlgen.vectors import Space
 
 OWN = Path(__file__).with_name("data")
 
@@ -12,6 +13,10 @@ OWN = Path(__file__).with_name("data")
 def read_rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, restval="", delimiter="," if path.suffix == ".csv" else "\t"))
+
+
+def word_pairs(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines()]
 
 
 def turney_items(data_dir: Path, english: Space) -> list[tuple[str, str, str]]:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata, spearmanr
 
-from xlgen.composition.trees import compose_tree, decompose_tree
-from xlgen.paraphrase.space import STRUCTURES, PhraseSpace
-from xlgen.spaces.neighbours import unit
+from xlgen.vectors import STRUCTURES, TAGS, PhraseSpace, compose_tree, decompose_tree, unit
 
+NOUN, ADJ, VERB = map(TAGS.index, ("NOUN", "ADJ", "VERB"))
 EQUATIONS = {"eq. 2": "decomposition", "eq. 3": "reversal"}
 SEARCHED = 20_000
 
@@ -38,8 +37,8 @@ class Found(NamedTuple):
 class Batches:
     """`PhraseSpace` for many phrases at once."""
 
-    def __init__(self, arrays: Mapping[str, np.ndarray], code: str, adjectives_follow: bool = False) -> None:
-        self.space, self._arrays = PhraseSpace(arrays, code, adjectives_follow), arrays
+    def __init__(self, space: PhraseSpace) -> None:
+        self.space = space
         self._rows = {leaf: {w: r for r, w in enumerate(v.words)} for leaf, v in self.space.vocabularies.items()}
 
     def knows(self, leaves: str, words: Iterable[str]) -> bool:
@@ -52,11 +51,11 @@ class Batches:
         def vectors(leaf: str, _: object) -> np.ndarray:
             return self.space.vocabularies[leaf].rows([self._rows[leaf][word] for word in words[leaf]])
 
-        return compose_tree(STRUCTURES[structure], vectors, self._functions("composition"))
+        return compose_tree(STRUCTURES[structure], vectors, self.space.matrices("composition"))
 
     def decompose(self, vectors: np.ndarray, structure: str, equation: str) -> list[np.ndarray]:
         return [
-            part for _, part in decompose_tree(vectors, STRUCTURES[structure], self._functions(EQUATIONS[equation]))
+            part for _, part in decompose_tree(vectors, STRUCTURES[structure], self.space.matrices(EQUATIONS[equation]))
         ]
 
     def search(
@@ -70,9 +69,6 @@ class Batches:
             right = [own[rows[word]] for word in ({words} if isinstance(words, str) else words) if word in rows]
             ranks.append((own > max(right)).sum() + 1 if right else np.inf)
         return Found(np.array(ranks), cosines.max(axis=1), [vocabulary.words[row] for row in cosines.argmax(axis=1)])
-
-    def _functions(self, name: str) -> dict[str, np.ndarray]:
-        return {relation: self._arrays[f"{relation}.{name}"].astype(np.float32) for relation in ("AN", "PN")}
 
 
 def area_under_curve(scores: np.ndarray, is_positive: np.ndarray) -> float:

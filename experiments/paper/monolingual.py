@@ -4,13 +4,10 @@ from pathlib import Path
 
 import numpy as np
 from lists import npn_items, read_rows
-from measures import EQUATIONS, SEARCHED, Batches, Found, area_under_curve, joined
+from measures import ADJ, EQUATIONS, NOUN, SEARCHED, VERB, Batches, Found, area_under_curve, joined
 from scipy.stats import spearmanr
 
-from xlgen.languages.tags import ADJ, NOUN, VERB
-from xlgen.spaces.neighbours import top_k, unit
-from xlgen.spaces.space import Observed, Space
-from xlgen.training.paper_space import function_arrays, vocabulary_arrays
+from xlgen.vectors import Observed, Space, phrase_spaces, top_k, unit
 
 HELD_OUT = 1000
 TABLE_3 = "reasoning jurisdiction thunderstorm folk superstition vitriol zoom religion"
@@ -36,8 +33,8 @@ class Monolingual:
             eligible = np.flatnonzero(is_searched[observed.words].all(axis=1))
             self._held[relation] = np.random.default_rng(0).choice(eligible, HELD_OUT, replace=False)
             kept[relation] = Observed(*(np.delete(part, self._held[relation], axis=0) for part in observed))
-        arrays = function_arrays([Space(space.words, space.counts, space.vectors, kept)])
-        self.batches = Batches(arrays | vocabulary_arrays(space, "en", {NOUN: SEARCHED, ADJ: SEARCHED}), "en")
+        fitted_on = Space(space.words, space.counts, space.vectors, kept)
+        self.batches = Batches(phrase_spaces([fitted_on], [False], SEARCHED)[0])
         self._turney = [item for item in turney if self.batches.knows("ANN", item)]
 
     def checks(self, data_dir: Path) -> Column:

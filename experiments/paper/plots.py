@@ -7,8 +7,6 @@ import numpy as np
 from crosslingual import Translated
 from matplotlib.figure import Figure
 
-from xlgen.formats.streams import create_bytes
-
 # Accuracy against coverage in the paper's Table 9.
 _TABLE_9 = {
     "En → It": ([1, 0.7, 0.32, 0.09], [0.21, 0.25, 0.31, 0.45]),
@@ -43,5 +41,4 @@ def plot_thresholds(curves: Mapping[str, Translated], path: Path) -> None:
 
 def _save(figure: Figure, path: Path) -> None:
     figure.axes[0].legend(fontsize=8)
-    with create_bytes(path) as stream:
-        figure.savefig(stream, format="png", dpi=90)
+    figure.savefig(path, dpi=90)

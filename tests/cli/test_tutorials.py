@@ -40,7 +40,9 @@ def masked(text):
     return re.sub(r"\d+([.,]\d+)*(e-\d+)?(?!-)(?<!-\d)", "0", text).replace("\r\n", "\n")
 
 
-@pytest.mark.parametrize("page", ["files", "export", "evaluate", "own-vectors", "glossary", "memory", "new-languages"])
+@pytest.mark.parametrize(
+    "page", ["files", "export", "evaluate", "own-vectors", "vectors", "glossary", "memory", "new-languages"]
+)
 def test_the_examples_do_what_the_page_shows(cli, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     write_vector_files()

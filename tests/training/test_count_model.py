@@ -3,6 +3,7 @@ import random
 import pytest
 
 import xlgen
+from xlgen import vectors
 
 ENGLISH = (
     "cat tree boat glove wall lake cheese prince coat roof nose wolf tooth oven sock lion "
@@ -34,7 +35,7 @@ def config(tmp_path_factory):
     return folder / "config.toml"
 
 
-@pytest.mark.parametrize("alignment", ["subspace", "matrix"])
+@pytest.mark.parametrize("alignment", ["subspace", "matrix", "reverse-matrix", "lemmas"])
 def test_a_count_model_translates_and_paraphrases(config, alignment):
     model = xlgen.train(config, config.with_name("model"), alignment=alignment)
     translator = xlgen.load(model)
@@ -44,6 +45,18 @@ def test_a_count_model_translates_and_paraphrases(config, alignment):
         assert xlgen.load_paraphraser(model).paraphrase("yellow wall", "NPN", method=method).best.preposition
     if alignment == "subspace":
         assert translator.translate("cat", method="word").best.text == "gatto"
+
+
+def test_a_configs_spaces_can_be_aligned_and_composed_by_hand(config):
+    trained = vectors.train_spaces(config, config.with_name("model.cache"), alignment="subspace")
+    aligned = vectors.align_spaces(trained.spaces, trained.pairs, trained.alignment)
+    english, italian = vectors.phrase_spaces(aligned, [False, True])
+    assert italian.generate(english.compose(("AN", "yellow", "wall")), "AN", 1, "composed")[0].text == "muro giallo"
+
+
+def test_the_lemma_space_takes_no_rival(config, tmp_path):
+    with pytest.raises(xlgen.XlgenError, match="Give it alone"):
+        xlgen.train(config, tmp_path / "model", alignment=["lemmas", "matrix"])
 
 
 def test_subspace_projection_of_cbow_is_refused_before_any_work(config, tmp_path):

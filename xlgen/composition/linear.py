@@ -1,8 +1,29 @@
 """The linear (de)composition functions of Dinu and Baroni (2014). Vectors are rows, so each matrix is transposed."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from xlgen.alignment.maps import translation_matrix as least_squares
+
+
+class Functions(NamedTuple):
+    """One relation's matrices of eqs. 1, 2 and 3. Shapes: (2d, d), (d, 2d) and (d, 2d)."""
+
+    composition: np.ndarray
+    decomposition: np.ndarray
+    reversal: np.ndarray
+
+    @classmethod
+    def fit(cls, modifiers: np.ndarray, heads: np.ndarray, phrases: np.ndarray) -> "Functions":
+        """With no observed phrase to fit on, words are added."""
+        if not len(phrases):
+            added = addition(phrases.shape[1])
+            return cls(added, added.T / 2, added.T / 2)
+        composition = fit_composition(modifiers, heads, phrases)
+        return cls(
+            composition, fit_decomposition(modifiers, heads, phrases), fit_reversal(modifiers, heads, composition)
+        )
 
 
 def fit_composition(modifiers: np.ndarray, heads: np.ndarray, phrases: np.ndarray) -> np.ndarray:

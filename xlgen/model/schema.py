@@ -131,7 +131,7 @@ ARRAYS = [*_LANGUAGE, *_DIRECTION, *_SHARED]
 # Parts that a model may lack, or whose arrays depend on its text, with the module that describes each.
 OPTIONAL = {
     r"(\w+\.)?paper\..+|[AP]N\.\w+": "xlgen.model.forms",
-    r"\w+\.own\..+": "xlgen.paraphrase.own_space",
+    r"\w+\.own\..+": "xlgen.paraphrase.model_spaces",
     r"labels\..+": "xlgen.constructions",
 }
 

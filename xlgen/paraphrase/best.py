@@ -1,9 +1,6 @@
 """The default paraphraser: rank lemmas for each slot on all the evidence, combine them, and inflect."""
 
-import json
-from collections.abc import Mapping
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
@@ -13,23 +10,22 @@ from xlgen.paraphrase.evidence import ADJECTIVE_LINKS, Evidence, Slot
 from xlgen.paraphrase.relatives import share_stem
 from xlgen.paraphrase.results import Paraphrase, Structure
 from xlgen.paraphrase.source import Source, SourceReader, Term
+from xlgen.paraphrase.weights import LEAST_CONFIDENCE, Weights
 from xlgen.translate.render import Renderer
 from xlgen.translate.shapes import Node, Shape
 from xlgen.translate.words import Refusal
 
-Weights = Mapping[str, Mapping[str, float]]
-WEIGHTS = Path(__file__).with_name("weights.json")
 _PAIRED_WORDS = 40
 _OBJECTS = 8
 
 
 class BestParaphraser:
-    least_confidence = 0.1
-
-    def __init__(self, evidence: Evidence, reader: SourceReader, weights: Weights | None = None) -> None:
-        self.evidence, self._reader = evidence, reader
-        self._weights = json.loads(WEIGHTS.read_bytes()) if weights is None else weights
+    def __init__(self, evidence: Evidence, reader: SourceReader, weights: Weights) -> None:
+        self.evidence, self._reader, self._weights = evidence, reader, weights
         self._renderer = Renderer(evidence.language)
+
+    def least_confidence(self, source: Source) -> float:
+        return self._weights[LEAST_CONFIDENCE]["phrase" if source.adjective else "noun"]
 
     def paraphrase(self, source: Source, structure: Structure, top: int) -> list[Paraphrase]:
         if source.adjective and structure == "NPN":
@@ -42,7 +38,7 @@ class BestParaphraser:
         return list(distinct.values())[:top]
 
     def ranked(self, name: str, slot: Slot) -> tuple[np.ndarray, np.ndarray]:
-        """The slot's entries and their chances, best first. What the chances leave of 1 is that none is right."""
+        """The slot's entries and their probabilities, best first. What they leave of 1 is that none is right."""
         weights = self._weights[name]
         scores = np.full(len(slot.entries), weights["bias"])
         for feature, values in slot.features.items():
@@ -55,48 +51,51 @@ class BestParaphraser:
         """The likeliest adjectives with the likeliest heads, but for the likes of `religious religion`."""
         evidence, shortlists = self.evidence, []
         for name, slot in (("adjective", evidence.adjective(source)), ("head", evidence.head(source))):
-            entries, chances = (column[:_PAIRED_WORDS].tolist() for column in self.ranked(name, slot))
-            shortlists.append(list(zip(entries, map(evidence.lemma, entries), chances, strict=True)))
+            entries, probabilities = (column[:_PAIRED_WORDS].tolist() for column in self.ranked(name, slot))
+            shortlists.append(list(zip(entries, map(evidence.lemma, entries), probabilities, strict=True)))
         kept = [(a, n) for a, n in product(*shortlists) if not share_stem(a[1], n[1])]
         pairs = np.array([(a[0], n[0]) for a, n in kept], np.intp).reshape(-1, 2)
         logs = np.log([(a[2], n[2]) for a, n in kept]).reshape(-1, 2)
         return Slot(
-            pairs, evidence.pair(source, *pairs.T) | {"adjective chance": logs[:, 0], "head chance": logs[:, 1]}
+            pairs,
+            evidence.pair(source, *pairs.T) | {"adjective probability": logs[:, 0], "head probability": logs[:, 1]},
         )
 
     def modifiers(self, source: Source, adjective: Term) -> list[tuple[float, int, int]]:
-        """The chance, the preposition and the object of each likely prepositional phrase, best first."""
+        """The probability, the preposition and the object of each likely prepositional phrase, best first."""
         derivation, found = self._reader.derive(adjective.form), []
-        objects, chances = self.ranked("object", self.evidence.object(source, adjective, derivation))
-        for object, chance in zip(objects[:_OBJECTS].tolist(), chances.tolist(), strict=False):
+        objects, probabilities = self.ranked("object", self.evidence.object(source, adjective, derivation))
+        for object, probability in zip(objects[:_OBJECTS].tolist(), probabilities.tolist(), strict=False):
             numbers, shares = self.ranked(
                 "preposition", self.evidence.preposition(source.noun.entry, object, derivation)
             )
-            found += [(chance * share, n, object) for n, share in zip(numbers.tolist(), shares.tolist(), strict=True)]
+            found += [
+                (probability * share, n, object) for n, share in zip(numbers.tolist(), shares.tolist(), strict=True)
+            ]
         return sorted(found, reverse=True)
 
     def _nouns(self, source: Source, adjective: Term, top: int) -> list[Paraphrase]:
         self._check_known(source.noun)
-        entries, chances = self.ranked("noun", self.evidence.noun(source, adjective))
+        entries, probabilities = self.ranked("noun", self.evidence.noun(source, adjective))
         return [
-            self._write(source, "N", (entries[at],), chances[at], chances.sum())
+            self._write(source, "N", (entries[at],), probabilities[at], probabilities.sum())
             for at in range(len(entries))[: 2 * top]
         ]
 
     def _phrases(self, source: Source, top: int) -> list[Paraphrase]:
         self._check_known(source.noun)
-        pairs, chances = self.ranked("pair", self.pairs(source))
+        pairs, probabilities = self.ranked("pair", self.pairs(source))
         return [
-            self._write(source, "AN", (head, adjective), chance, chances.sum(), ADJECTIVE_LINKS)
-            for (adjective, head), chance in zip(pairs[: 2 * top].tolist(), chances, strict=False)
+            self._write(source, "AN", (head, adjective), probability, probabilities.sum(), ADJECTIVE_LINKS)
+            for (adjective, head), probability in zip(pairs[: 2 * top].tolist(), probabilities, strict=False)
         ]
 
     def _prepositional(self, source: Source, adjective: Term, top: int) -> list[Paraphrase]:
         modifiers, found = self.modifiers(source, adjective), []
-        total = sum(chance for chance, *_ in modifiers)
-        for chance, number, object in modifiers[: 2 * top]:
+        total = sum(probability for probability, *_ in modifiers)
+        for probability, number, object in modifiers[: 2 * top]:
             links = np.flatnonzero(number == PREPOSITION)
-            found.append(self._write(source, "NPN", (source.noun.entry, object), chance, total, links))
+            found.append(self._write(source, "NPN", (source.noun.entry, object), probability, total, links))
         return found
 
     def _write(
@@ -104,7 +103,7 @@ class BestParaphraser:
         source: Source,
         structure: Structure,
         entries: tuple[int, ...],
-        chance: float,
+        probability: float,
         total: float,
         options: np.ndarray | None = None,
     ) -> Paraphrase:
@@ -116,7 +115,7 @@ class BestParaphraser:
         forms = [self._renderer.forms(entry) for entry in entries]
         text, adjective, noun, *_ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
         found = Paraphrase(
-            text, adjective, noun, round(float(chance), 4), float(chance / total), (), structure=structure
+            text, adjective, noun, round(float(probability), 4), float(probability / total), (), structure=structure
         )
         if structure == "NPN":
             found.preposition = self.evidence.language.grammar.prepositions[PREPOSITION[links[1]]]

@@ -13,11 +13,13 @@ from xlgen.languages.lexicon import IS_TERM, PLACEHOLDERS
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, PREPOSITION
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import VECTOR_SCALE, Direction
-from xlgen.paraphrase.relatives import Relatives
+from xlgen.paraphrase.relatives import Relatives, share_stem
 from xlgen.paraphrase.source import Source, Term
 
 Features = dict[str, np.ndarray | float]
 ADJECTIVE_LINKS = np.array([ADJECTIVE_BEFORE, ADJECTIVE_AFTER])
+_PREPOSITION_LINKS = np.flatnonzero(PREPOSITION >= 0)
+_RARELY = 0.02
 _COSINE_SCALE = 10  # so that all features have a like spread
 _BLOCK_ROWS = 512
 
@@ -53,8 +55,7 @@ class Evidence:
         """AN to N: a noun that is close to both words."""
         pool, noun = self._pool(NOUN), source.noun
         to_adjective, to_noun = (pool.dot(self._vector(term.entry)) for term in (adjective, noun))
-        words = (adjective.form, noun.form) if adjective.position < noun.position else (noun.form, adjective.form)
-        term = self.relatives.entries(" ".join(words))[:1]
+        term = self._as_term(noun, adjective)
         features: Features = {
             "adjective cosine": _COSINE_SCALE * to_adjective,
             "noun cosine": _COSINE_SCALE * to_noun,
@@ -64,6 +65,8 @@ class Evidence:
             "term translations": sum(
                 self.relatives.by_translation(entry).over(pool.entries).max(axis=0) for entry in term
             ),
+            "phrase is term": bool(term),
+            "is the adjective": self._is_same_word(adjective, pool),
             **self._frequency(pool),
             **self._kinship("adjective", adjective.form, adjective.entry, pool),
             **self._kinship("noun", self.lemma(noun.entry), noun.entry, pool),
@@ -99,6 +102,7 @@ class Evidence:
         lengths = np.sqrt((modifiers**2).sum(axis=1)[rows] + 2 * mutual + (nouns**2).sum(axis=1)[columns])
         vector = self._vector(source.noun.entry)
         terms = self.relatives.synonymous_terms(source.noun.entry)
+        noun, distinct = self.lemma(source.noun.entry), np.unique(adjectives).tolist()
         return {
             "sum cosine": _COSINE_SCALE * ((modifiers @ vector)[rows] + (nouns @ vector)[columns]) / lengths,
             "mutual cosine": _COSINE_SCALE * mutual,
@@ -107,6 +111,7 @@ class Evidence:
             "is seen": counts > 0,
             "adjective count": log_counts(self.language.lexicon.counts[adjectives]),
             "head count": log_counts(self.language.lexicon.counts[heads]),
+            "adjective is of the noun": np.array([share_stem(self.lemma(entry), noun) for entry in distinct])[rows],
             "term translations": np.array([terms.get(pair, 0) for pair in zip(adjectives, heads, strict=True)]),
         }
 
@@ -116,7 +121,7 @@ class Evidence:
         stems = self.relatives.entries(derivation.stem) if derivation.stem != adjective.form else []
         base = stems[0] if stems and derivation.preposition else adjective.entry
         to_adjective, to_base, to_noun = (pool.dot(self._vector(e)) for e in (adjective.entry, base, source.noun.entry))
-        rate = self._usage.rate(np.array([adjective.entry]), ADJECTIVE_LINKS, as_head=False).sum()
+        rate_before, rate_after = self._usage.rate(np.array([adjective.entry]), ADJECTIVE_LINKS, as_head=False)
         features: Features = {
             "adjective cosine": _COSINE_SCALE * to_adjective,
             "base cosine": _COSINE_SCALE * to_base,
@@ -125,7 +130,13 @@ class Evidence:
             "has affix": bool(derivation.preposition),
             "adjective count": float(log_counts(lexicon.counts[adjective.entry])),
             "adjective is graded": (adjective.entry, "more") in lexicon.graded,
-            "modifies nouns": float(np.log(rate)),
+            "modifies nouns": float(np.log(rate_before + rate_after)),
+            # An adjective that stands for a noun stays on one side, has no degrees, and is not that noun itself.
+            "precedes nouns": float(np.log(rate_before / (rate_before + rate_after) + _RARELY)),
+            "translation is graded": self.relatives.graded_share(adjective.entry),
+            "is the adjective": self._is_same_word(adjective, pool),
+            "phrase is term": bool(self._as_term(source.noun, adjective)),
+            "pair count": np.log1p(self._pair_counts(np.array([source.noun.entry]), pool.entries, _PREPOSITION_LINKS)),
             **self._frequency(pool),
             **self._kinship("base", derivation.stem, base, pool),
         }
@@ -134,7 +145,7 @@ class Evidence:
     def preposition(self, head: int, object: int, derivation: Derivation) -> Slot:
         """AN to N P N: the grammar's prepositions, by number."""
         grammar = self.language.grammar
-        names, links = np.array(grammar.prepositions), np.flatnonzero(PREPOSITION >= 0)
+        names, links = np.array(grammar.prepositions), _PREPOSITION_LINKS
 
         def total(values: np.ndarray) -> np.ndarray:
             return np.bincount(PREPOSITION[links], values)[: len(names)]
@@ -157,6 +168,16 @@ class Evidence:
         rates = self._usage.rate(np.array([modifier]), links, as_head=False)
         return int(links[(self._link_counts(head, modifier, links) + rates / rates.sum()).argmax()])
 
+    def _as_term(self, noun: Term, adjective: Term) -> list[int]:
+        """The entry of the whole phrase, if it has one."""
+        words = (adjective.form, noun.form) if adjective.position < noun.position else (noun.form, adjective.form)
+        return self.relatives.entries(" ".join(words))[:1]
+
+    def _is_same_word(self, adjective: Term, pool: _Pool) -> np.ndarray:
+        """Which nouns are the adjective in another role: `il giovane` is a young person, and not youth."""
+        forms = set(self.language.lexicon.forms(adjective.entry)[:2]) - {""}
+        return np.isin(pool.entries, [entry for form in forms for entry in self.relatives.entries(form.lower())])
+
     def _part_of(self, source: Source, pool: _Pool, leaf: int) -> Features:
         entry = source.noun.entry
         cosines, in_terms = pool.dot(self._vector(entry)), np.zeros(len(self.language.lexicon), np.float32)
@@ -176,15 +197,22 @@ class Evidence:
             *self.relatives.by_stem(word).over(pool.entries),
             *self.relatives.by_translation(entry).over(pool.entries),
         ]
-        kinds = ("stem", "contains it", "starts it", "linked translations", "listed translations")
+        kinds = (
+            "stem",
+            "contains it",
+            "starts it",
+            "linked translations",
+            "listed translations",
+            "attested translations",
+        )
         return {f"{name} {kind}": row for kind, row in zip(kinds, rows, strict=True)}
 
     def _frequency(self, pool: _Pool) -> Features:
         return {"count": pool.log_counts, "squared count": (pool.log_counts - pool.log_counts.mean()) ** 2 / 4}
 
-    def _pair_counts(self, heads: np.ndarray, adjectives: np.ndarray) -> np.ndarray:
-        seen = self._usage.seen(heads, adjectives)
-        return (np.isin(seen.classes, self._usage.classes[ADJECTIVE_LINKS]) * seen.counts).sum(axis=0)
+    def _pair_counts(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray = ADJECTIVE_LINKS) -> np.ndarray:
+        seen = self._usage.seen(heads, modifiers)
+        return (np.isin(seen.classes, self._usage.classes[links]) * seen.counts).sum(axis=0)
 
     def _link_counts(self, head: int, modifier: int, links: np.ndarray) -> np.ndarray:
         """Rare links share a class, whose count they divide by their frequency."""

@@ -12,10 +12,12 @@ _SHARPNESS = 20  # of the softmax that turns cosines into shares, as for transla
 
 
 class PaperParaphraser:
-    least_confidence = 0.55  # the first threshold of the paper's Table 9
-
     def __init__(self, space: PhraseSpace) -> None:
         self._space = space
+
+    def least_confidence(self, source: Source) -> float:
+        """For a choice of structures, the first threshold of the paper's Table 9."""
+        return 0.55 if source.adjective else 0
 
     def paraphrase(self, source: Source, structure: Structure, top: int) -> list[Paraphrase]:
         tree: Tree = ("AN", source.adjective.form, source.noun.form) if source.adjective else source.noun.form

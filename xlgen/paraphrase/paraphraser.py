@@ -9,13 +9,13 @@ import numpy as np
 from xlgen.arguments import check_argument
 from xlgen.errors import XlgenError
 from xlgen.formats.streams import AnyPath
-from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
 from xlgen.model.folder import ModelFolder
-from xlgen.model.phrases import BUNDLED, KIND, Direction
-from xlgen.paraphrase.best import BestParaphraser, Weights
+from xlgen.model.phrases import BUNDLED, KIND
+from xlgen.paraphrase.best import BestParaphraser
 from xlgen.paraphrase.evidence import Evidence
 from xlgen.paraphrase.results import Into, Method, Paraphrase, Structure
-from xlgen.paraphrase.source import Source, SourceReader
+from xlgen.paraphrase.source import Source, SourceReader, direction_from
+from xlgen.paraphrase.weights import Weights, read_weights
 from xlgen.translate.results import Result
 from xlgen.translate.shell import missing_result
 from xlgen.translate.words import Refusal
@@ -43,22 +43,20 @@ class Paraphraser:
         language: str | None = None,
         weights: Weights | None = None,
     ) -> None:
-        codes = list(manifest["languages"])
-        self.language: str = language.lower() if language else codes[0]
-        if self.language not in codes:
-            raise XlgenError(f"This model has no {language!r}. Choose {' or '.join(codes)} as the language.")
-        self._direction = Direction(arrays, manifest, self.language, codes[codes.index(self.language) - 1])
+        self._direction = direction_from(arrays, manifest, language)
+        self.language: str = self._direction.source.code
         self.reader = SourceReader(self._direction)
+        if weights is None:
+            weights = read_weights(self.language, manifest["format"])
         self.best = BestParaphraser(Evidence(self._direction), self.reader, weights)
 
     @cached_property
     def space(self) -> "PhraseSpace":
-        """Composes, and generates from a vector, over any tree."""
-        from xlgen.paraphrase.own_space import own_space
-        from xlgen.paraphrase.space import PhraseSpace
+        """This language's side of the model's shared space."""
+        from xlgen.paraphrase.model_spaces import own_space, shared_space
 
-        after, before = self._direction.source.usage.link_counts[[ADJECTIVE_AFTER, ADJECTIVE_BEFORE]]
-        return PhraseSpace(own_space(self._direction.arrays, self.language), self.language, bool(after > before))
+        is_whole = "PN.composition" in self._direction.arrays  # in format 1, the shared space only translates
+        return shared_space(self._direction) if is_whole else own_space(self._direction)
 
     def paraphrase(
         self, phrase: str, into: Into = "auto", top: int = 1, method: Method = "best", threshold: float | None = None
@@ -93,9 +91,10 @@ class Paraphraser:
 
     @cached_property
     def _paper(self) -> "PaperParaphraser":
+        from xlgen.paraphrase.model_spaces import own_space
         from xlgen.paraphrase.paper import PaperParaphraser
 
-        return PaperParaphraser(self.space)
+        return PaperParaphraser(own_space(self._direction))
 
     def _answer(
         self, phrase: str, engine: "BestParaphraser | PaperParaphraser", into: Into, top: int, threshold: float | None
@@ -118,7 +117,7 @@ class Paraphraser:
             return failure
         found.sort(key=lambda paraphrase: -paraphrase.confidence)
         if threshold is None:
-            threshold = engine.least_confidence if len(structures) > 1 else 0
+            threshold = engine.least_confidence(source) if into == "auto" else 0
         if kept := [paraphrase for paraphrase in found[:top] if paraphrase.confidence >= threshold]:
             return Result(phrase, "ok", tuple(kept))
         reason = f"no paraphrase fits: the best has a confidence of {found[0].confidence:.2f}, under {threshold:g}"

@@ -17,8 +17,8 @@ from xlgen.model.phrases import Direction
 from xlgen.ragged import expand
 
 _SHORTEST_WORD, _SHORTEST_STEM = 3, 4
-_CHANCES = [COLUMN["alignment_probability"], COLUMN["dictionary_probability"]]
-_CHANCE_SCALE = 1000  # as they are stored
+_PROBABILITIES = [COLUMN[f"{source}_probability"] for source in ("alignment", "dictionary", "attested")]
+_PROBABILITY_SCALE = 1000  # as they are stored
 _PIVOT_SCALE = 300
 
 
@@ -43,6 +43,7 @@ class Relatives:
 
     def __init__(self, direction: Direction) -> None:
         self._lexicon, codes = direction.source.lexicon, (direction.source.code, direction.target.code)
+        self._other_lexicon = direction.target.lexicon
         self._there, self._back = (CandidateTable(direction.arrays, "-".join(pair)) for pair in (codes, codes[::-1]))
         # Each slot of a paraphrase asks about the same few words.
         self.by_stem, self.by_translation = lru_cache(2)(self._by_stem), lru_cache(2)(self._by_translation)
@@ -76,13 +77,19 @@ class Relatives:
     def _by_translation(self, entry: int) -> Kin:
         """How likely a translation and a translation back lead to each entry (Bannard and Callison-Burch 2005).
 
-        Two rows, on a log scale from 0: by word links, and by the dictionary.
+        Three rows, on a log scale from 0: by word alignments, by the dictionary, and by term lists.
         """
-        _, middles, chances = _translations(self._there, np.array([entry]))
+        _, middles, probabilities = _translations(self._there, np.array([entry]))
         owners, ends, back = _translations(self._back, middles)
         entries, places = np.unique(ends, return_inverse=True)
-        totals = [np.bincount(places, weights, len(entries)) for weights in (chances[owners] * back).T]
+        totals = [np.bincount(places, weights, len(entries)) for weights in (probabilities[owners] * back).T]
         return Kin(entries, np.log1p(_PIVOT_SCALE * np.array(totals, np.float32)))
+
+    def graded_share(self, adjective: int) -> float:
+        """The share of its translations that have a comparative: `giovane` names a quality, as `younger` shows."""
+        _, targets, probabilities = _translations(self._there, np.array([adjective]))
+        is_graded = np.array([(target, "more") in self._other_lexicon.graded for target in targets.tolist()], np.bool_)
+        return float(probabilities[is_graded].sum() / (probabilities.sum() + 1e-3))
 
     def _synonymous_terms(self, entry: int) -> dict[tuple[int, int], float]:
         """The terms of two words that share a translation with `entry`, as pairs of entries in either order."""
@@ -103,9 +110,9 @@ def share_stem(first: str, second: str) -> bool:
 
 
 def _translations(table: CandidateTable, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each translation of `entries`: the index of its source among them, its entry, and its two chances."""
+    """For each translation of `entries`: the index of its source among them, its entry, and its three probabilities."""
     starts, targets, evidence = table.starts, table.targets, table.evidence
     firsts, ends = (starts[entries + step].astype(np.intp) for step in (0, 1))
     owners, rows = expand(firsts, ends - firsts)
-    chances = COUNTS[evidence.take(rows)[:, _CHANCES]] / _CHANCE_SCALE
-    return owners, targets[rows].astype(np.intp), chances
+    probabilities = COUNTS[evidence.take(rows)[:, _PROBABILITIES]] / _PROBABILITY_SCALE
+    return owners, targets[rows].astype(np.intp), probabilities

@@ -1,8 +1,12 @@
 """From the phrase to be paraphrased to its noun and its adjective."""
 
+from collections.abc import Mapping
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from xlgen.errors import XlgenError
 from xlgen.languages.affixes import Affixes, Derivation
 from xlgen.languages.lexicon import UNLISTED_ADJECTIVE
 from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE
@@ -27,6 +31,15 @@ class Source(NamedTuple):
     noun: Term
     is_plural: bool
     adjective: Term | None = None
+
+
+def direction_from(arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any], language: str | None) -> Direction:
+    """The model's direction out of `language`, or else out of its first language."""
+    codes = list(manifest["languages"])
+    code = language.lower() if language else codes[0]
+    if code not in codes:
+        raise XlgenError(f"This model has no {language!r}. Choose {' or '.join(codes)} as the language.")
+    return Direction(arrays, manifest, code, codes[codes.index(code) - 1])
 
 
 class SourceReader:

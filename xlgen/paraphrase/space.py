@@ -1,12 +1,14 @@
 """Phrases to vectors, and vectors to phrases, over any binary tree (Dinu and Baroni 2014, section 3)."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from xlgen.composition.linear import Functions
+from xlgen.composition.nested import NestedSearch, leaf_maps
 from xlgen.composition.trees import Place, Tree, compose_tree, decompose_tree
 from xlgen.errors import XlgenError
 from xlgen.languages.tags import ADJ, ADP, NOUN
@@ -14,6 +16,8 @@ from xlgen.model.forms import Vocabulary
 from xlgen.spaces.neighbours import unit
 
 Training = Literal["observed", "composed"]
+Leaves = list[tuple[str, np.ndarray]]
+Worded = tuple[tuple[str, ...], tuple[float, ...]]  # a word for each leaf, and its cosine
 STRUCTURES: dict[str, Tree] = {
     "N": "N",
     "AN": ("AN", "A", "N"),
@@ -23,11 +27,20 @@ STRUCTURES: dict[str, Tree] = {
 _LEAVES = {"A": ADJ, "N": NOUN, "P": ADP}
 _MODIFIERS = {"AN": "A", "PN": "P"}
 _NAMES = {"A": "an adjective", "N": "a noun", "P": "a preposition"}
+_NESTED_BEAM = 30
 _DECOMPOSITIONS = {"observed": "decomposition", "composed": "reversal"}
 
 
 class UnknownWord(XlgenError):
     """A word that has no vector."""
+
+
+class _Matrices(dict[str, np.ndarray]):
+    def __missing__(self, relation: str) -> np.ndarray:
+        raise XlgenError(
+            f"This model's shared space lacks that function for {relation}: it has only AN by eqs. 1 and 3. "
+            "Give trained_on='composed', or train the model again."
+        )
 
 
 class Generated(NamedTuple):
@@ -52,28 +65,46 @@ class PhraseSpace:
     def __init__(self, arrays: Mapping[str, np.ndarray], code: str, adjectives_follow: bool = False) -> None:
         self.vocabularies = {leaf: Vocabulary(arrays, code, pos) for leaf, pos in _LEAVES.items()}
         self.dimensions: int = arrays["AN.composition"].shape[1]
-        self._adjectives_follow = adjectives_follow
-        self._functions = cache(lambda name: {r: arrays[f"{r}.{name}"].astype(np.float32) for r in _MODIFIERS})
+        self._arrays, self._adjectives_follow = arrays, adjectives_follow
+        self._nested_search = lru_cache(2)(self._prepare_search)
+
+    def vector(self, word: str, leaf: str = "N") -> np.ndarray:
+        """The unit vector of a word as a noun ("N"), an adjective ("A") or a preposition ("P")."""
+        vocabulary = self._vocabulary(leaf)
+        row = vocabulary.words.find(word.lower()) if isinstance(word, str) else -1
+        if row < 0:
+            raise UnknownWord(f"{word!r} has no vector as {_NAMES[leaf]}. Try a commoner word.")
+        return vocabulary.rows([row])[0]
+
+    def neighbours(self, query: str | ArrayLike, leaf: str = "N", top: int = 10) -> list[tuple[str, float]]:
+        """The words nearest to a vector, or to another word of their kind, with their cosines."""
+        vector, without = (self.vector(query, leaf), [query.lower()]) if isinstance(query, str) else (query, [])
+        self._vocabulary(leaf)
+        return [(found.text, found.confidence) for found in self.generate(vector, leaf, top, without=without)]
+
+    def matrices(self, name: str) -> dict[str, np.ndarray]:
+        """By relation, the matrix of "composition" (eq. 1), "decomposition" (eq. 2) or "reversal" (eq. 3)."""
+        if name not in Functions._fields:
+            raise XlgenError(f"There is no function {name!r}. Choose from: {', '.join(Functions._fields)}.")
+        names = {relation: f"{relation}.{name}" for relation in _MODIFIERS}
+        return _Matrices({r: self._arrays[key].astype(np.float32) for r, key in names.items() if key in self._arrays})
 
     def compose(self, tree: Tree) -> np.ndarray:
         """The vector of a tree of words, such as ("AN", "big", ("AN", "red", "car")). A lone word is a noun."""
-        _check_tree(tree)
-        return compose_tree(tree, self._vector_of, self._functions("composition"))
+        return compose_tree(_checked_tree(tree), self._vector_of, self.matrices("composition"))
 
-    def decompose(
-        self, vector: ArrayLike, structure: Tree, trained_on: Training = "observed"
-    ) -> list[tuple[str, np.ndarray]]:
+    def decompose(self, vector: ArrayLike, structure: Tree, trained_on: Training = "observed") -> Leaves:
         """Each leaf of `structure` with its vector, by eq. 2 ("observed") or eq. 3 ("composed").
 
         `structure` is a name in `STRUCTURES`, or a tree whose leaves are "A", "N" and "P".
         """
         if trained_on not in _DECOMPOSITIONS:
             raise XlgenError(f"`trained_on` is {trained_on!r}. Choose 'observed' or 'composed'.")
-        return decompose_tree(self._checked(vector), _tree_of(structure), self._functions(_DECOMPOSITIONS[trained_on]))
+        return decompose_tree(self._checked(vector), _tree_of(structure), self.matrices(_DECOMPOSITIONS[trained_on]))
 
     def cosines(self, leaf: str, vector: np.ndarray) -> np.ndarray:
         """Shape: (d,) to one for each word of `vocabularies[leaf]`."""
-        return self.vocabularies[leaf].vectors @ unit(vector)
+        return self._vocabulary(leaf).vectors @ unit(vector)
 
     def generate(
         self,
@@ -83,11 +114,21 @@ class PhraseSpace:
         trained_on: Training = "observed",
         without: Collection[str] = (),
     ) -> list[Generated]:
-        """The `top` phrases of that structure whose words lie nearest. None repeats a word or has one of `without`."""
-        if top < 1:
+        """The `top` phrases of that structure whose words lie nearest. None repeats a word or has one of `without`.
+
+        With "composed", the words of a nested structure are sought together: those that compose closest to `vector`.
+        """
+        if not isinstance(top, int) or top < 1:
             raise XlgenError("Choose a top of 1 or more.")
-        leaves = self.decompose(vector, structure, trained_on)
-        beam: list[tuple[tuple[str, ...], tuple[float, ...]]] = [((), ())]
+        tree, leaves = _tree_of(structure), self.decompose(vector, structure, trained_on)
+        if trained_on == "composed" and len(leaves) > 2:
+            found = self._recomposing(self._checked(vector), tree, leaves, top, without)
+        else:
+            found = self._nearest(leaves, top, without)
+        return [Generated(self._write(tree, iter(words)), words, cosines) for words, cosines in found]
+
+    def _nearest(self, leaves: Leaves, top: int, without: Collection[str]) -> list[Worded]:
+        beam: list[Worded] = [((), ())]
         for leaf, part in reversed(leaves):  # heads choose first, as in section 5.2
             cosines, vocabulary = self.cosines(leaf, part), self.vocabularies[leaf].words
             rows = np.argsort(-cosines)[: top + len(leaves) + len(without)].tolist()
@@ -99,7 +140,31 @@ class PhraseSpace:
                 if word not in without and (leaf == "P" or word not in words)
             ]
             beam = sorted(beam, key=lambda found: -sum(found[1]))[:top]
-        return [Generated(self._write(_tree_of(structure), iter(words)), words, scores) for words, scores in beam]
+        return beam
+
+    def _recomposing(
+        self, vector: np.ndarray, tree: Tree, leaves: Leaves, top: int, without: Collection[str]
+    ) -> list[Worded]:
+        kinds = tuple(leaf for leaf, _ in leaves)
+        vocabularies, found = [self.vocabularies[leaf] for leaf in kinds], []
+        barred = [[row for row in map(each.words.find, without) if row >= 0] for each in vocabularies]
+        parts = unit(np.array([part for _, part in leaves]))
+        for rows in self._nested_search(tree, kinds).search(vector, _NESTED_BEAM + 2 * top, barred).tolist():
+            words = tuple(each.words[row] for each, row in zip(vocabularies, rows, strict=True))
+            content = [word for word, leaf in zip(words, kinds, strict=True) if leaf != "P"]
+            if len(set(content)) == len(content):
+                vectors = np.array([each.vectors[row] for each, row in zip(vocabularies, rows, strict=True)])
+                found.append((words, tuple((vectors * parts).sum(axis=1).tolist())))
+        return found[:top]
+
+    def _prepare_search(self, tree: Tree, kinds: tuple[str, ...]) -> NestedSearch:
+        maps = leaf_maps(tree, self.matrices("composition"), self.dimensions)
+        return NestedSearch([self.vocabularies[leaf].vectors for leaf in kinds], maps)
+
+    def _vocabulary(self, leaf: str) -> Vocabulary:
+        if leaf not in tuple(_LEAVES):
+            raise XlgenError(f"{leaf!r} is no kind of word. Choose N, A or P.")
+        return self.vocabularies[leaf]
 
     def _write(self, tree: Tree, words: Iterator[str]) -> str:
         if isinstance(tree, str):
@@ -110,11 +175,7 @@ class PhraseSpace:
         return " ".join(reversed(parts) if follows else parts)
 
     def _vector_of(self, word: str, place: Place) -> np.ndarray:
-        leaf = _MODIFIERS[place[0]] if place and place[1] else "N"
-        row = self.vocabularies[leaf].words.find(word.lower())
-        if row < 0:
-            raise UnknownWord(f"{word!r} has no vector as {_NAMES[leaf]}. Try a commoner word.")
-        return self.vocabularies[leaf].rows([row])[0]
+        return self.vector(word, _MODIFIERS[place[0]] if place and place[1] else "N")
 
     def _checked(self, vector: ArrayLike) -> np.ndarray:
         try:
@@ -128,16 +189,15 @@ class PhraseSpace:
 
 def _tree_of(structure: Tree) -> Tree:
     tree = STRUCTURES.get(structure, structure) if isinstance(structure, str) else structure
-    _check_tree(tree, _LEAVES)
-    return tree
+    return _checked_tree(tree, _LEAVES)
 
 
-def _check_tree(tree: object, leaves: Collection[str] | None = None) -> None:
+def _checked_tree(tree: object, leaves: Collection[str] | None = None) -> Tree:
+    """With tuples in place of lists."""
     if isinstance(tree, str):
         if leaves and tree not in leaves:
             raise XlgenError(f"{tree!r} is no structure. Give {', '.join(STRUCTURES)}, or a tree of A, N and P.")
-    elif isinstance(tree, tuple | list) and len(tree) == 3 and tree[0] in tuple(_MODIFIERS):
-        for branch in tree[1:]:
-            _check_tree(branch, leaves)
-    else:
-        raise XlgenError(f"{tree!r} is no tree. Write each branch as ('AN' or 'PN', modifier, head).")
+        return tree
+    if isinstance(tree, tuple | list) and len(tree) == 3 and tree[0] in tuple(_MODIFIERS):
+        return tree[0], _checked_tree(tree[1], leaves), _checked_tree(tree[2], leaves)
+    raise XlgenError(f"{tree!r} is no tree. Write each branch as ('AN' or 'PN', modifier, head).")

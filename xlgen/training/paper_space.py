@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xlgen.alignment.spaces import LEMMAS, align_spaces, word_accuracy
-from xlgen.composition.linear import addition, fit_composition, fit_decomposition, fit_reversal
+from xlgen.composition.linear import Functions
 from xlgen.formats.squeeze import squeeze, squeeze_directions
 from xlgen.formats.strings import StringTable
 from xlgen.languages.tags import ADP, NOUN, TAGS
-from xlgen.paraphrase.own_space import pack_own_space
+from xlgen.paraphrase.model_spaces import pack_own_space
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import Bilingual
 from xlgen.training.inventory import Inventories
@@ -84,15 +84,8 @@ def function_arrays(spaces: Sequence[Space]) -> dict[str, np.ndarray]:
     for relation in spaces[0].phrases:
         modifiers, heads = (np.vstack([s.vectors[s.phrases[relation].words[:, k]] for s in spaces]) for k in (0, 1))
         phrases = np.vstack([space.phrases[relation].vectors for space in spaces])
-        if not len(phrases):  # with no observed phrase to fit on, words are added
-            added = addition(phrases.shape[1]).astype(np.float16)
-            arrays[f"{relation}.composition"] = added
-            arrays[f"{relation}.decomposition"] = arrays[f"{relation}.reversal"] = added.T / 2
-            continue
-        composition = fit_composition(modifiers, heads, phrases)
-        arrays[f"{relation}.composition"] = composition.astype(np.float16)
-        arrays[f"{relation}.decomposition"] = fit_decomposition(modifiers, heads, phrases).astype(np.float16)
-        arrays[f"{relation}.reversal"] = fit_reversal(modifiers, heads, composition).astype(np.float16)
+        functions = Functions.fit(modifiers, heads, phrases)._asdict()
+        arrays |= {f"{relation}.{name}": matrix.astype(np.float16) for name, matrix in functions.items()}
     return arrays
 
 

@@ -84,7 +84,7 @@ class PaperMethod:
         self, analysis: Analysis, tags: tuple[int, ...], best: list[tuple[tuple[int, float], ...]], explain: bool
     ) -> tuple[Translation, ...]:
         """The confidence is the mean of the words' cosines; a softmax of it stands in for p(target | source)."""
-        order = tags[::-1] if _usually_follows(self._direction.target) else tags
+        order = tags[::-1] if usually_follows(self._direction.target) else tags
         alignment = tuple(sorted((analysis[pos][0], at) for at, pos in enumerate(order)))
         cosines = np.array([[cosine for _, cosine in words] for words in best])
         shares = np.exp(20 * cosines.sum(axis=1))
@@ -100,5 +100,5 @@ class PaperMethod:
         return tuple(translations)
 
 
-def _usually_follows(language: Language) -> bool:
+def usually_follows(language: Language) -> bool:
     return bool(language.usage.link_counts[ADJECTIVE_AFTER] > language.usage.link_counts[ADJECTIVE_BEFORE])

@@ -7,43 +7,61 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from lists import OWN, read_rows
+from labelled import read_list
 
 from xlgen.composition.choices import Choices, fit_network
 from xlgen.composition.network import Network
 from xlgen.formats.atomic import replacing
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED
-from xlgen.paraphrase.best import WEIGHTS
 from xlgen.paraphrase.evidence import Slot
 from xlgen.paraphrase.paraphraser import Paraphraser
 from xlgen.paraphrase.source import Source
+from xlgen.paraphrase.weights import ANY_LANGUAGE, LEAST_CONFIDENCE, WEIGHTS, Weights
 from xlgen.translate.words import Refusal
 
 # Where fitting starts. The dev lists have too few fixed terms to weigh those.
 _PRIORS = {
-    "term translations": 0.8, "affix": 6, "hint": 1, "is stem": 2, "compound": 1, "adjective chance": 1,
-    "head chance": 1,
+    "term translations": 0.8, "affix": 6, "hint": 1, "is stem": 2, "compound": 1, "adjective probability": 1,
+    "head probability": 1,
 }  # fmt: skip
 _PRIOR_BIASES = {"noun": -15, "head": -15, "adjective": -15, "object": -15}
+_LEAST_CONFIDENCES = {ANY_LANGUAGE: {"phrase": 0.1, "noun": 0.1}, "it": {"phrase": 0.3, "noun": 0.3}}
 # Of a slot's thousands of rivals, the likely ones are kept, and one in `_STRIDE` stands for the others.
 _LIKELY, _STRIDE = 250, 40
 
 Example = tuple[str, Slot, np.ndarray]  # a slot's name, its rivals, and which of them are right
 
 
+def fit_languages(arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any]) -> dict[str, Weights]:
+    """Weights for any language, from all the rows; and from there, each language's from its own rows."""
+    codes = list(manifest["languages"])
+    pooled = fit_weights(arrays, manifest, codes)
+    fitted = {ANY_LANGUAGE: pooled} | {code: fit_weights(arrays, manifest, [code], start=pooled) for code in codes}
+    return {
+        name: weights | {LEAST_CONFIDENCE: _LEAST_CONFIDENCES.get(name, _LEAST_CONFIDENCES[ANY_LANGUAGE])}
+        for name, weights in fitted.items()
+    }
+
+
 def fit_weights(
-    arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any], without: Collection[str] = ()
-) -> dict[str, dict[str, float]]:
+    arrays: Mapping[str, np.ndarray],
+    manifest: Mapping[str, Any],
+    codes: Collection[str],
+    without: Collection[str] = (),
+    start: Weights | None = None,
+) -> dict[str, Mapping[str, float]]:
     """A feature whose name ends in one of `without` gets no weight."""
-    weights: dict[str, dict[str, float]] = {}
-    paraphrasers = {code: Paraphraser(arrays, manifest, code, weights) for code in manifest["languages"]}
+    weights: dict[str, Mapping[str, float]] = {}
+    paraphrasers = {code: Paraphraser(arrays, manifest, code, weights) for code in codes}
     for examples in (_word_examples, _pair_examples):  # pairs are made of the words that score best
         groups, names = defaultdict(list), {}
         for name, slot, is_right in examples(paraphrasers):
             names[name] = [feature for feature in slot.features if not feature.endswith(tuple(without))]
             groups[name].append(_thin(slot, names[name], is_right))
-        weights |= {name: _fit(own, names[name], _PRIOR_BIASES.get(name, 0)) for name, own in groups.items()}
+        for name, group in groups.items():
+            prior = start[name] if start else _PRIORS | {"bias": _PRIOR_BIASES.get(name, 0)}
+            weights[name] = _fit(group, names[name], prior)
     return weights
 
 
@@ -52,7 +70,7 @@ def _word_examples(paraphrasers: Mapping[str, Paraphraser]) -> Iterator[Example]
         evidence = paraphraser.best.evidence
         if (source := read_source(paraphraser, row["phrase"])) and source.adjective:
             yield _example("noun", evidence.noun(source, source.adjective), paraphraser, row["paraphrase"])
-        if source := read_source(paraphraser, row["paraphrase"]):
+        if row["phrase"] and (source := _lone_noun(paraphraser, row)):
             yield _example("head", evidence.head(source), paraphraser, row["noun"])
             yield _example("adjective", evidence.adjective(source), paraphraser, row["adjective"])
     for row, paraphraser in _rows("an-npn.dev.tsv", paraphrasers):
@@ -62,21 +80,34 @@ def _word_examples(paraphrasers: Mapping[str, Paraphraser]) -> Iterator[Example]
             # Few of these phrases have a noun for a paraphrase, so they teach when to doubt one.
             yield _example("noun", evidence.noun(source, source.adjective), paraphraser, "")
             yield _example("object", evidence.object(source, source.adjective, derivation), paraphraser, row["object"])
-            for entry in evidence.relatives.entries(row["object"])[:1]:
+            for entry in _entries(paraphraser, row["object"])[:1]:
                 slot = evidence.preposition(source.noun.entry, entry, derivation)
-                yield "preposition", slot, np.array(evidence.language.grammar.prepositions) == row["preposition"]
+                yield (
+                    "preposition",
+                    slot,
+                    np.isin(evidence.language.grammar.prepositions, row["preposition"].split("|")),
+                )
 
 
 def _pair_examples(paraphrasers: Mapping[str, Paraphraser]) -> Iterator[Example]:
     for row, paraphraser in _rows("an-n.dev.tsv", paraphrasers):
-        if source := read_source(paraphraser, row["paraphrase"]):
-            slot, entries = paraphraser.best.pairs(source), paraphraser.best.evidence.relatives.entries
-            adjectives, heads = slot.entries.T
-            yield "pair", slot, np.isin(adjectives, entries(row["adjective"])) & np.isin(heads, entries(row["noun"]))
+        if source := _lone_noun(paraphraser, row):
+            slot = paraphraser.best.pairs(source)
+            adjectives, heads = (_entries(paraphraser, row[column]) for column in ("adjective", "noun"))
+            yield "pair", slot, np.isin(slot.entries[:, 0], adjectives) & np.isin(slot.entries[:, 1], heads)
 
 
 def _rows(name: str, paraphrasers: Mapping[str, Paraphraser]) -> list[tuple[dict[str, str], Paraphraser]]:
-    return [(row, paraphrasers[row["language"]]) for row in read_rows(OWN / name) if row["language"] in paraphrasers]
+    return [(row, paraphrasers[row["language"]]) for row in read_list(name) if row["language"] in paraphrasers]
+
+
+def _lone_noun(paraphraser: Paraphraser, row: Mapping[str, str]) -> Source | None:
+    return read_source(paraphraser, row["paraphrase"].split("|")[0])
+
+
+def _entries(paraphraser: Paraphraser, cell: str) -> list[int]:
+    """A cell may hold several right words, with | between them."""
+    return [entry for word in cell.split("|") for entry in paraphraser.best.evidence.relatives.entries(word)]
 
 
 def read_source(paraphraser: Paraphraser, phrase: str) -> Source | None:
@@ -86,8 +117,8 @@ def read_source(paraphraser: Paraphraser, phrase: str) -> Source | None:
         return None
 
 
-def _example(name: str, slot: Slot, paraphraser: Paraphraser, word: str) -> Example:
-    return name, slot, np.isin(slot.entries, paraphraser.best.evidence.relatives.entries(word))
+def _example(name: str, slot: Slot, paraphraser: Paraphraser, cell: str) -> Example:
+    return name, slot, np.isin(slot.entries, _entries(paraphraser, cell))
 
 
 def _thin(slot: Slot, names: list[str], is_right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -99,12 +130,12 @@ def _thin(slot: Slot, names: list[str], is_right: np.ndarray) -> tuple[np.ndarra
     return table[kept], is_right[kept], np.where(is_likely[kept], 0, np.log(_STRIDE))
 
 
-def _fit(examples: list[tuple[np.ndarray, ...]], names: list[str], bias: float) -> dict[str, float]:
+def _fit(examples: list[tuple[np.ndarray, ...]], names: list[str], start: Mapping[str, float]) -> dict[str, float]:
     table, is_right, offsets = map(np.concatenate, zip(*examples, strict=True))
     groups = np.arange(len(examples)).repeat([len(example[0]) for example in examples])
     table = np.column_stack([table, np.ones(len(table), np.float32)])
     choices = Choices.or_none(table, groups, is_right, offsets=offsets)
-    prior = Network.from_linear(np.array([*(_PRIORS.get(name, 0) for name in names), bias])[:, None])
+    prior = Network.from_linear(np.array([start.get(name, 0) for name in (*names, "bias")])[:, None])
     scorer = fit_network(choices, prior, np.ones(len(names) + 1, np.bool_), 0, 1, 0)
     *values, constant = scorer.linear[:, 0].tolist()
     fitted = dict(zip(names, values, strict=True)) | {"bias": constant + float(scorer.output_bias[0])}
@@ -116,4 +147,4 @@ if __name__ == "__main__":
     parser.add_argument("--model", default=BUNDLED)
     folder = ModelFolder(parser.parse_args().model)
     with replacing(WEIGHTS) as draft:
-        draft.write_text(json.dumps(fit_weights(folder, folder.manifest), indent=1) + "\n")
+        draft.write_text(json.dumps(fit_languages(folder, folder.manifest), indent=1) + "\n")

@@ -14,7 +14,7 @@ from xlgen.spaces.count import train_count
 from xlgen.training.config import read_config
 from xlgen.training.pipeline import Pipeline
 
-RECIPE = Path(__file__).parents[1] / "en-it.toml"
+RECIPE = Path(__file__).with_name("en-it.toml")
 
 
 def build(kind: str, side: int, options: argparse.Namespace) -> str:
