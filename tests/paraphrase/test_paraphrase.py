@@ -45,8 +45,22 @@ def test_an_adjective_becomes_a_prepositional_phrase(english, phrase, words):
 
 def test_italian_paraphrases_agree_and_contract(italian):
     assert italian.paraphrase("crisi economica", "NPN").best.text == "crisi dell'economia"
-    for paraphrase in italian.paraphrase("guerre", top=5).translations:
+    for paraphrase in italian.paraphrase("guerre", "AN", top=5).translations:
         assert paraphrase.noun[-1] in "ieà" and paraphrase.adjective[-1] in "ie"
+
+
+@pytest.mark.parametrize("phrase", ["cane giovane", "casa grande", "uomo vecchio", "ragazzo povero", "gatto nero"])
+def test_an_italian_adjective_is_not_turned_into_its_own_noun(italian, phrase):
+    assert not [found.text for found in italian.paraphrase(phrase, top=5).translations if found.structure == "NPN"]
+
+
+def test_a_phrase_does_not_become_the_noun_of_its_adjective(italian):
+    assert "elettricità" not in texts(italian.paraphrase("veicolo elettrico", top=5))
+
+
+def test_auto_declines_a_noun_that_no_phrase_fits(italian):
+    assert italian.paraphrase("fiume").status == "below-threshold"
+    assert italian.paraphrase("fiume", "AN").status == "ok"
 
 
 def test_auto_picks_a_structure_or_declines(english):

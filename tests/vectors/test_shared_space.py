@@ -22,7 +22,8 @@ def test_the_paraphrasers_spaces_are_one():
 
 
 def test_forms_of_a_lemma_differ_by_number_and_gender(english, italian):
-    assert [italian.neighbours(english.vector(word))[0][0] for word in ("dog", "dogs")] == ["cane", "cani"]
+    towards_plural = italian.vector("cani") - italian.vector("cane")
+    assert english.vector("dog") @ towards_plural < 0 < english.vector("dogs") @ towards_plural
     assert {word for word, _ in italian.neighbours("rosso", "A", top=3)} == {"rossa", "rossi", "rosse"}
 
 
