@@ -27,7 +27,8 @@ def fit_translation_matrix(source: Table, target: Table, pairs: Examples) -> np.
 
 def fit_orthogonal_maps(source: Table, target: Table, pairs: Examples) -> tuple[np.ndarray, np.ndarray]:
     """Maps U and V that bring `source[a] @ U` and `target[b] @ V` together, and flatten neither side."""
-    return orthogonal_maps(*_look_up([source, target], pairs))
+    source_rows, target_rows = _look_up([source, target], pairs)
+    return orthogonal_maps(source_rows, target_rows)
 
 
 def fit_functions(vectors: Table, triples: Examples) -> Functions:
