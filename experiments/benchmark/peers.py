@@ -19,7 +19,7 @@ def apertium(setup: Setup, code: str, rows: list[str]) -> Figure:
     """From the language `code` by way of Spanish, in one pipeline or in one for each core, whichever is faster."""
     first, second = _APERTIUM_PAIRS[code]
     if not all((_APERTIUM_MODES / f"{pair}.mode").exists() for pair in (first, second)):
-        raise Unavailable("Apertium needs the packages apertium-eng-spa and apertium-spa-ita.")
+        raise Unavailable("Apertium needs the packages apertium-eng-spa, apertium-spa-ita and cg3.")
     # Without a full stop, its rules move words from one line to the next.
     lines = [f"{row.removesuffix('.')}." for row in rows]
     figures = []

@@ -25,7 +25,7 @@ from xlgen.model.features import (
 from xlgen.model.link_tables import Proposals
 from xlgen.model.phrases import Direction
 from xlgen.model.usage import LINK_CLASSES, unpack_facts
-from xlgen.ragged import row_log_softmax
+from xlgen.ragged import in_chunks, row_log_softmax
 from xlgen.translate.candidates import CandidateGrid
 from xlgen.translate.parse import Forest
 
@@ -132,21 +132,27 @@ def _of_links(scene: Scene, pairs: Pairs, proposals: Proposals) -> Columns:
         "link_probability": proposals.log_probabilities,
         "list_link_probability": (_TYPICAL_RARITY - LOG_COUNTS.take(in_lists)) * modifies,
         "composed_link": _centred(scene.link_scores[nodes, links]) * modifies,
-        "composed_target_link": _compose_targets(scene, pairs)[rows, links],
+        "composed_target_link": _compose_targets(scene, pairs, proposals),
     }
 
 
-def _compose_targets(scene: Scene, pairs: Pairs) -> np.ndarray:
-    """What the composition says of the link between two target nouns. Shape: (pairs, links)."""
+def _compose_targets(scene: Scene, pairs: Pairs, proposals: Proposals) -> np.ndarray:
+    """What the composition says of each proposed link between two target nouns."""
     target, composition = scene.direction.target, scene.direction.composition
-    found = np.zeros((len(pairs.nodes), LINKS), np.float32)
-    nouns = (scene.forest.is_modifier[pairs.nodes] & (target.lexicon.pos[pairs.entries] == NOUN)).nonzero()[0]
-    if len(nouns):
-        side = 1 - scene.direction.source_side
-        setting = composition.links[side, LINKS] + composition.fields[scene.field]
-        phrases = composition.compose(target.vectors(pairs.heads[nouns]), target.vectors(pairs.entries[nouns]), setting)
-        found[nouns] = _centred(row_log_softmax(phrases.dot(composition.link_scores[side])))
-    return found
+    are_nouns = scene.forest.is_modifier[pairs.nodes] & (target.lexicon.pos[pairs.entries] == NOUN)  # (pairs,)
+    heads, modifiers = pairs.heads[are_nouns], pairs.entries[are_nouns]
+    if not len(heads):
+        return np.zeros(len(proposals.rows), np.float32)
+    side = 1 - scene.direction.source_side
+    setting = composition.links[side, LINKS] + composition.fields[scene.field]
+
+    def score(chunk: slice) -> np.ndarray:
+        phrases = composition.compose(target.vectors(heads[chunk]), target.vectors(modifiers[chunk]), setting)
+        return row_log_softmax(phrases.dot(composition.link_scores[side]))
+
+    scores = in_chunks(score, len(heads), 512)  # (pairs of nouns, links)
+    rows = (are_nouns.cumsum() - 1)[proposals.rows]
+    return _centred(scores[rows, proposals.links]) * are_nouns[proposals.rows]
 
 
 def _add_counts(
