@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
+from random import Random
 
 from inputs import draw_pairs, draw_phrases, write_lines
 from measuring import XLGEN, Setup, Unavailable
@@ -69,7 +70,8 @@ def client(setup: Setup) -> Iterator[Row]:
 def million(setup: Setup) -> Iterator[Row]:
     """There are not a million distinct rows, so the terms and labels are repeated. No answer is cached."""
     count = setup.scaled(100_000)
-    rows = [row for name in ("terms", "memories") for row, _ in draw_pairs(setup.data(name), "en", count // 2 + 1)]
+    rows = [row for name in ("terms", "memories") for row, _ in draw_pairs(setup.data(name), "en", 5 * count)]
+    Random(0).shuffle(rows)
     small, large = (_translate(setup, "real rows", "en", [*islice(cycle(rows), size)]) for size in (count, 10 * count))
     tenth = Figure("a tenth of them", count / small.value, small.megabytes)
     yield Row(Figure(large.name, 10 * count / large.value, large.megabytes), "s", tenth)
