@@ -12,8 +12,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model")
     parser.add_argument("--errors", action="store_true", help="also print each answer that the list lacks")
+    parser.add_argument("--part", choices=["dev", "test"], default="test")
     options = parser.parse_args()
-    good = {row["phrase"]: row["good"].lower().split("|") for row in read_list("italian.test.tsv")}
+    good = {row["phrase"]: row["good"].lower().split("|") for row in read_list(f"italian.{options.part}.tsv")}
     results = xlgen.load_paraphraser(options.model, "it").paraphrase_many(good)
     answers = {result.source: result.best for result in results if result.best}
     is_good = {phrase: answer.text.lower() in good[phrase] for phrase, answer in answers.items()}

@@ -17,7 +17,7 @@ from xlgen.model.phrases import BUNDLED
 from xlgen.paraphrase.evidence import Slot
 from xlgen.paraphrase.paraphraser import Paraphraser
 from xlgen.paraphrase.source import Source
-from xlgen.paraphrase.weights import ANY_LANGUAGE, LEAST_CONFIDENCE, WEIGHTS, Weights
+from xlgen.paraphrase.weights import ANY_LANGUAGE, LEAST_CONFIDENCE, WEIGHTS, WORDING, Weights
 from xlgen.translate.words import Refusal
 
 # Where fitting starts. The dev lists have too few fixed terms to weigh those.
@@ -26,7 +26,11 @@ _PRIORS = {
     "head probability": 1,
 }  # fmt: skip
 _PRIOR_BIASES = {"noun": -15, "head": -15, "adjective": -15, "object": -15}
-_LEAST_CONFIDENCES = {ANY_LANGUAGE: {"phrase": 0.1, "noun": 0.1}, "it": {"phrase": 0.3, "noun": 0.3}}
+# Chosen by hand; for Italian, on italian.dev.tsv.
+_SETTINGS: dict[str, Weights] = {
+    ANY_LANGUAGE: {LEAST_CONFIDENCE: {"phrase": 0.1, "noun": 0.1}},
+    "it": {LEAST_CONFIDENCE: {"phrase": 0.2, "noun": 0.3}, WORDING: {"doubt": 0.5}},
+}
 # Of a slot's thousands of rivals, the likely ones are kept, and one in `_STRIDE` stands for the others.
 _LIKELY, _STRIDE = 250, 40
 
@@ -38,10 +42,7 @@ def fit_languages(arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any])
     codes = list(manifest["languages"])
     pooled = fit_weights(arrays, manifest, codes)
     fitted = {ANY_LANGUAGE: pooled} | {code: fit_weights(arrays, manifest, [code], start=pooled) for code in codes}
-    return {
-        name: weights | {LEAST_CONFIDENCE: _LEAST_CONFIDENCES.get(name, _LEAST_CONFIDENCES[ANY_LANGUAGE])}
-        for name, weights in fitted.items()
-    }
+    return {name: {**weights, **_SETTINGS.get(name, _SETTINGS[ANY_LANGUAGE])} for name, weights in fitted.items()}
 
 
 def fit_weights(

@@ -10,7 +10,7 @@ from xlgen.paraphrase.evidence import ADJECTIVE_LINKS, Evidence, Slot
 from xlgen.paraphrase.relatives import share_stem
 from xlgen.paraphrase.results import Paraphrase, Structure
 from xlgen.paraphrase.source import Source, SourceReader, Term
-from xlgen.paraphrase.weights import LEAST_CONFIDENCE, Weights
+from xlgen.paraphrase.weights import LEAST_CONFIDENCE, WORDING, Weights
 from xlgen.translate.render import Renderer
 from xlgen.translate.shapes import Node, Shape
 from xlgen.translate.words import Refusal
@@ -33,7 +33,7 @@ class BestParaphraser:
         else:
             found = self._nouns(source, source.adjective, top) if source.adjective else self._phrases(source, top)
         distinct: dict[str, Paraphrase] = {}
-        for paraphrase in found:
+        for paraphrase in sorted(found, key=lambda paraphrase: -paraphrase.confidence):
             distinct.setdefault(paraphrase.text, paraphrase)
         return list(distinct.values())[:top]
 
@@ -108,14 +108,17 @@ class BestParaphraser:
         options: np.ndarray | None = None,
     ) -> Paraphrase:
         """`entries` are a head and any modifier, which takes its usual one of the links in `options`."""
-        nodes, links = [Node(0)], [ROOT + source.is_plural]
+        nodes, links, confidence = [Node(0)], [ROOT + source.is_plural], float(probability)
         if options is not None:
             nodes.append(Node(1, pos=ADJ if structure == "AN" else NOUN, parent=0))
-            links.append(self.evidence.usual_link(entries[0], entries[1], options))
+            support = self.evidence.link_support(entries[0], entries[1], options)
+            links.append(int(options[support.argmax()]))
+            if structure == "NPN" and WORDING in self._weights:
+                confidence *= float(support.max() / (support.sum() + self._weights[WORDING]["doubt"]))
         forms = [self._renderer.forms(entry) for entry in entries]
         text, adjective, noun, *_ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
         found = Paraphrase(
-            text, adjective, noun, round(float(probability), 4), float(probability / total), (), structure=structure
+            text, adjective, noun, round(confidence, 4), float(probability / total), (), structure=structure
         )
         if structure == "NPN":
             found.preposition = self.evidence.language.grammar.prepositions[PREPOSITION[links[1]]]

@@ -163,10 +163,10 @@ class Evidence:
             },
         )
 
-    def usual_link(self, head: int, modifier: int, links: np.ndarray) -> int:
-        """Which of `links` the modifier takes most readily: an adjective's side, or a noun's article and number."""
+    def link_support(self, head: int, modifier: int, links: np.ndarray) -> np.ndarray:
+        """How often the pair took each of `links`, plus one occurrence that is shared out by the modifier's habits."""
         rates = self._usage.rate(np.array([modifier]), links, as_head=False)
-        return int(links[(self._link_counts(head, modifier, links) + rates / rates.sum()).argmax()])
+        return self._link_counts(head, modifier, links) + rates / rates.sum()
 
     def _as_term(self, noun: Term, adjective: Term) -> list[int]:
         """The entry of the whole phrase, if it has one."""

@@ -9,6 +9,9 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 ANY_LANGUAGE = "any"
 # Beside the slots: the confidence under which `auto` declines a "phrase", or a "noun".
 LEAST_CONFIDENCE = "least confidence"
+# If present, the confidence of N P N also covers the second noun's article and number, which can change the meaning:
+# `bilancio dello stato` or `degli stati`. Its "doubt" counts as that many occurrences of some other wording.
+WORDING = "wording"
 
 
 def read_weights(language: str, model_format: int) -> Weights:
