@@ -31,6 +31,7 @@ _SETTINGS: dict[str, Weights] = {
     ANY_LANGUAGE: {LEAST_CONFIDENCE: {"phrase": 0.1, "noun": 0.1}},
     "it": {LEAST_CONFIDENCE: {"phrase": 0.2, "noun": 0.3}, WORDING: {"doubt": 0.5}},
 }
+_DROPS_THE_NOUN = -6  # in Italian; too few rows show this fault to weigh it
 # Of a slot's thousands of rivals, the likely ones are kept, and one in `_STRIDE` stands for the others.
 _LIKELY, _STRIDE = 250, 40
 
@@ -42,6 +43,8 @@ def fit_languages(arrays: Mapping[str, np.ndarray], manifest: Mapping[str, Any])
     codes = list(manifest["languages"])
     pooled = fit_weights(arrays, manifest, codes)
     fitted = {ANY_LANGUAGE: pooled} | {code: fit_weights(arrays, manifest, [code], start=pooled) for code in codes}
+    if "it" in fitted:
+        fitted["it"]["noun"] = {**fitted["it"]["noun"], "drops the noun": _DROPS_THE_NOUN}
     return {name: {**weights, **_SETTINGS.get(name, _SETTINGS[ANY_LANGUAGE])} for name, weights in fitted.items()}
 
 

@@ -55,7 +55,9 @@ def test_an_italian_adjective_is_not_turned_into_its_own_noun(italian, phrase):
 
 
 def test_a_phrase_does_not_become_the_noun_of_its_adjective(italian):
-    assert "elettricità" not in texts(italian.paraphrase("veicolo elettrico", top=5))
+    for phrase in ("veicolo elettrico", "auto elettrica", "treno elettrico"):
+        assert "elettricità" not in texts(italian.paraphrase(phrase, top=5))
+    assert italian.paraphrase("energia elettrica").best.text == "elettricità"
 
 
 def test_auto_declines_a_noun_that_no_phrase_fits(italian):

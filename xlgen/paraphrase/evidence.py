@@ -19,6 +19,7 @@ from xlgen.paraphrase.source import Source, Term
 Features = dict[str, np.ndarray | float]
 ADJECTIVE_LINKS = np.array([ADJECTIVE_BEFORE, ADJECTIVE_AFTER])
 _PREPOSITION_LINKS = np.flatnonzero(PREPOSITION >= 0)
+_SAME_STEM, _SURE_SYNONYMY = 0.6, 4
 _RARELY = 0.02
 _COSINE_SCALE = 10  # so that all features have a like spread
 _BLOCK_ROWS = 512
@@ -55,18 +56,20 @@ class Evidence:
         """AN to N: a noun that is close to both words."""
         pool, noun = self._pool(NOUN), source.noun
         to_adjective, to_noun = (pool.dot(self._vector(term.entry)) for term in (adjective, noun))
-        term = self._as_term(noun, adjective)
+        term, is_adjective = self._as_term(noun, adjective), self._is_same_word(adjective, pool)
+        synonymy = sum(self.relatives.by_translation(entry).over(pool.entries).max(axis=0) for entry in term)
+        is_derived = (self.relatives.by_stem(adjective.form).over(pool.entries)[0] >= _SAME_STEM) & ~is_adjective
         features: Features = {
             "adjective cosine": _COSINE_SCALE * to_adjective,
             "noun cosine": _COSINE_SCALE * to_noun,
             "lesser cosine": _COSINE_SCALE * np.minimum(to_adjective, to_noun),
             "selection": pool.dot(self._selects(adjective.entry, of_modifier=False)),
             "pair count": np.log1p(self._pair_counts(pool.entries, np.array([adjective.entry]))),
-            "term translations": sum(
-                self.relatives.by_translation(entry).over(pool.entries).max(axis=0) for entry in term
-            ),
+            "term translations": synonymy,
             "phrase is term": bool(term),
-            "is the adjective": self._is_same_word(adjective, pool),
+            "is the adjective": is_adjective,
+            # `elettricità` is `energia elettrica`, as dictionaries say, but no other `elettrica` thing.
+            "drops the noun": is_derived & (synonymy < _SURE_SYNONYMY),
             **self._frequency(pool),
             **self._kinship("adjective", adjective.form, adjective.entry, pool),
             **self._kinship("noun", self.lemma(noun.entry), noun.entry, pool),
