@@ -5,17 +5,25 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 from crosslingual import DIRECTIONS, SEED_SIZES, Crosslingual, aligned_sides, word_translation
-from lists import turney_items
+from lists import npn_items, turney_items
 from measures import print_table
 from monolingual import Column, Monolingual
 from plots import plot_roc, plot_thresholds
 
-from xlgen import XlgenError
+from xlgen import XlgenError, load_paraphraser
 from xlgen.vectors import train_spaces
 
 RECIPE = Path(__file__).parents[1] / "en-it.toml"
 ALIGNMENTS = {"cbow": ["matrix"], "count": ["matrix", "subspace"]}
+
+
+def default_paraphrasability() -> tuple[np.ndarray, np.ndarray]:
+    items = npn_items()
+    results = load_paraphraser().paraphrase_many([f"{adjective} {noun}" for adjective, noun, *_ in items], "NPN")
+    confidences = [result.best.confidence if result.best else 0 for result in results]
+    return np.array(confidences), np.array([bool(preposition) for _, _, preposition, _ in items])
 
 
 def main(options: argparse.Namespace) -> None:
@@ -49,6 +57,7 @@ def main(options: argparse.Namespace) -> None:
         threshold_curves |= {f"{kind}, {direction}": both.translated[direction, "eq. 3"] for direction in DIRECTIONS}
     for title, columns in tables.items():
         print_table(title, columns)
+    roc_curves["default paraphraser"] = default_paraphrasability()
     plot_roc(roc_curves, options.plots / "paraphrasability.png")
     plot_thresholds(threshold_curves, options.plots / "thresholds.png")
 
