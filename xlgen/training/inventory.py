@@ -146,7 +146,9 @@ class _Usage:
         if rows:
             self._row_counts = _lexeme_counts(rows)
             uses = zip(rows.lemmas.lexemes[NAME + 1 :], self._row_counts[NAME + 1 :].tolist(), strict=True)
-            taken = [vocabulary.take(lexeme, count >= FEWEST_OCCURRENCES) if count else -1 for lexeme, count in uses]
+            taken = [
+                vocabulary.take(lexeme, count, count >= FEWEST_OCCURRENCES) if count else -1 for lexeme, count in uses
+            ]
             self._from_rows = np.array([NAME, *taken])
 
     def count_terms(self) -> None:

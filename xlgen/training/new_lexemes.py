@@ -17,7 +17,7 @@ from xlgen.training.resources import Resources
 _LEAST_SPELLING_PROBABILITY = 0.05
 _LEAST_LOAN_FREQUENCY = 1e-7
 _LOAN_SHARE = 0.04  # a word may be a loan if the other language uses it this often, relative to its own
-_FEWEST_USES_FOR_GENDER = 3
+_FEWEST_USES_FOR_GENDER, _MANY_USES = 3, 50
 
 
 class Vocabulary:
@@ -43,8 +43,11 @@ class Vocabulary:
             for is_plural in (None, False, True)
         }
 
-    def take(self, lexeme: Lexeme, may_add: bool) -> int:
-        """The index here of a lexeme of the lists, or -1. Their adjectives and articles correct a guessed gender."""
+    def take(self, lexeme: Lexeme, uses: int, may_add: bool) -> int:
+        """The index here of a lexeme of the lists, or -1. Their articles and adjectives correct a guessed gender.
+
+        They also outvote a corpus that uses the word less: old novels have `le file` (rows), and never `il file`.
+        """
         found = self.finder.find(lexeme.lemma, lexeme.pos)
         if not found:
             return self.finder.add(self._paradigms.checked(lexeme)) if may_add else -1
@@ -52,8 +55,9 @@ class Vocabulary:
             if bool(self.finder.lexemes[index].forms[0]) == bool(lexeme.forms[0]):
                 return index
         index, earlier = found[0], self.finder.lexemes[found[0]]
-        is_unused = index >= len(self._counts) or self._counts[index] < _FEWEST_USES_FOR_GENDER
-        if earlier.weight < 1 and is_unused and set(earlier.forms) == set(lexeme.forms):
+        in_corpus = self._counts[index] if index < len(self._counts) else 0
+        is_guessed = earlier.weight < 1 and in_corpus < _FEWEST_USES_FOR_GENDER
+        if (is_guessed or uses > max(in_corpus, _MANY_USES)) and set(earlier.forms) == set(lexeme.forms):
             self.finder.lexemes[index] = lexeme
         return index
 
