@@ -37,7 +37,7 @@ def test_output_is_utf8_in_any_locale_and_no_training_library_is_imported():
         [*COMMAND, "public university", "--explain"], capture_output=True, env=environment, check=True
     )
     answer, evidence = done.stdout.decode().splitlines()
-    assert answer.startswith("public university -> università pubblica (0.") and "+" in evidence
+    assert answer.startswith("public university -> università pubblica (0.") and "university → università" in evidence
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "numpy" in imported and not imported & {"gensim", "scipy", "numba", "matplotlib", "tqdm"}
 
@@ -67,7 +67,7 @@ def test_a_terminal_is_answered_line_by_line():
     [
         (["translate", "--input", "missing.txt"], "missing.txt cannot be read"),
         (["translate", "red wine", "--threshold", "60"], "--threshold"),
-        (["export", "--input", __file__, "--output", "terms.xlsx"], "does not write .xlsx"),
+        (["export", "--input", __file__, "--output", "terms.xls"], "does not write .xls"),
         (["export", "--output", "terms.csv"], "--input"),
         (["evaluate", "missing.tsv", "--plot", "curve.doc"], ".png"),
     ],

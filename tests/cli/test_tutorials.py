@@ -41,7 +41,8 @@ def masked(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["files", "export", "evaluate", "own-vectors", "vectors", "glossary", "memory", "new-languages"]
+    "page",
+    ["../README", "files", "export", "evaluate", "own-vectors", "vectors", "glossary", "memory", "new-languages"],
 )
 def test_the_examples_do_what_the_page_shows(cli, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)

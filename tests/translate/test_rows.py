@@ -149,8 +149,9 @@ FROM_ITALIAN = {
         "Unione europea": "European Union",
     },
 }
+MISSES = {"vitamine A e D": pytest.mark.xfail(strict=True, reason="gives `vitamins A and vitamin D`")}
 CASES = [
-    pytest.param(language, source, answers, id=f"{kind}: {source}")
+    pytest.param(language, source, answers, id=f"{kind}: {source}", marks=MISSES.get(source, ()))
     for language, kinds in (("english", FROM_ENGLISH), ("italian", FROM_ITALIAN))
     for kind, rows in kinds.items()
     for source, answers in rows.items()

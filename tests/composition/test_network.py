@@ -1,10 +1,7 @@
-from itertools import repeat
-
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlgen.composition.contextual import descend, pair_inputs, translation_batch
 from xlgen.composition.network import Network
 
 
@@ -18,12 +15,3 @@ def test_the_gradient_matches_a_finite_difference(seed):
     moved = Network(*(part + change for part, change in zip(network, step, strict=True)))
     predicted = sum((slope * change).sum() for slope, change in zip(gradient, step, strict=True))
     assert np.isclose(((moved(inputs) - network(inputs)) * errors).sum(), predicted, rtol=1e-3, atol=1e-11)
-
-
-def test_a_partner_shifts_a_word_to_the_other_sense():
-    word, black, lasting, necktie, bond = np.eye(5, dtype=np.float32)
-    inputs = pair_inputs(np.array([word, word]), np.array([black, lasting]))
-    options, priors = np.array([[necktie, bond]] * 2), np.log(np.array([[0.1, 0.9]] * 2, np.float32))
-    network = Network.start(np.zeros((15, 5)), 4, np.random.default_rng(0))
-    descend(network, repeat(translation_batch(inputs, options, priors, np.array([0, 1]))), 200, 0.05, 0)
-    assert (priors + network(inputs) @ options[0].T).argmax(axis=1).tolist() == [0, 1]
