@@ -10,7 +10,7 @@ from xlgen.model.phrases import BUNDLED, Direction
 from xlgen.translate.best import BestMethod
 
 
-def main(phrase="wooden padel bats", field="retail"):
+def main(phrase="red rugby helmets", field="retail"):
     folder = ModelFolder(BUNDLED)
     direction = Direction(folder, folder.manifest, "en", "it")
     best = BestMethod(direction, field=field)
