@@ -17,7 +17,7 @@ from xlgen.parallel.side_by_side import make_stages
 from xlgen.spaces.encoder import check_encoder
 from xlgen.training.config import read_config
 from xlgen.training.pipeline import Pipeline
-from xlgen.training.shared_space import FEWEST_SEEDS
+from xlgen.training.seeds import FEWEST_SEEDS
 
 AnyPath = str | os.PathLike[str]
 _CHECKED_VECTORS = 100

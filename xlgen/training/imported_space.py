@@ -13,7 +13,7 @@ from xlgen.errors import XlgenError
 from xlgen.formats.vectors import read_vectors
 from xlgen.spaces.neighbours import is_nonzero, unit
 from xlgen.spaces.space import Observed, Space
-from xlgen.training.shared_space import FEWEST_SEEDS
+from xlgen.training.seeds import FEWEST_SEEDS
 
 _COMMON_SHARE = 1e-3  # a context word this frequent counts half
 _PHRASES_PER_DIMENSION = 4  # composition has two unknowns a dimension, and fits noise on fewer

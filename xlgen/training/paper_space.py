@@ -16,7 +16,7 @@ from xlgen.paraphrase.model_spaces import pack_own_space
 from xlgen.spaces.space import Space
 from xlgen.training.bilingual import Bilingual
 from xlgen.training.inventory import Inventories
-from xlgen.training.shared_space import check_seeds
+from xlgen.training.seeds import check_seeds
 
 _HELD_OUT = slice(4, 10_000, 10)
 

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from xlgen.alignment.maps import orthogonal_maps
-from xlgen.errors import XlgenError
 from xlgen.languages.lexicon import PLACEHOLDERS
 from xlgen.languages.tags import ADJ
 from xlgen.parallel.cache import Advance
@@ -18,8 +17,8 @@ from xlgen.spaces.space import Space
 from xlgen.training.bilingual import Bilingual
 from xlgen.training.finder import Finder, term_parts
 from xlgen.training.inventory import Inventories, Inventory
+from xlgen.training.seeds import check_seeds
 
-FEWEST_SEEDS = 20
 _LEMMA_SEEDS = 12_000
 _RELIABLE_COUNT = 15
 _LEAST_STAND_IN_COSINE = 0.5
@@ -156,11 +155,3 @@ def _centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
     centred = unit(vectors)
     centred[is_nonzero(centred)] -= centre
     return unit(centred, in_place=True)
-
-
-def check_seeds(count: int) -> None:
-    if count < FEWEST_SEEDS:
-        raise XlgenError(
-            f"Only {count} dictionary pairs occur often enough in both corpora, and {FEWEST_SEEDS} are needed. "
-            "Check that the dictionary runs from source to target, or add pairs or text."
-        )
