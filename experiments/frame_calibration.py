@@ -20,7 +20,7 @@ from xlgen.composition.choices import Choices, fit_linear
 from xlgen.evaluation.calibration import calibration_error
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED, Direction
-from xlgen.translate.best import BestMethod, Span
+from xlgen.translate.best import BestMethod
 from xlgen.translate.frames.calibration import FEATURES, WEIGHTS, features_of
 from xlgen.translate.words import Refusal
 
@@ -45,7 +45,7 @@ def joined_rows(data_dir: Path) -> list[list[str]]:
 def examples(method: BestMethod, pairs: list[list[str]]) -> list[tuple[list[float], bool, float]]:
     """For each row's best translation: its features, whether it is right, and the confidence of its weakest part."""
     sources = [source for source, _ in pairs]
-    drafted = method.draft(list(map(Span, sources)), list(map(method.parser.spans.read, sources)), 1, False)
+    drafted = method.draft(sources, list(map(method.parser.spans.read, sources)), 1, False)
     found = []
     for drafts, (_, reference) in zip(drafted, pairs, strict=True):
         if not isinstance(drafts, Refusal) and len(drafts[0].members) > 1:

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from xlgen.languages.links import HAS_ARTICLE, IS_PLURAL, PREPOSITION
+from xlgen.languages.links import HAS_ARTICLE, IS_PLURAL, LINKS, PREPOSITION
 from xlgen.model.folder import ModelFolder
 from xlgen.model.phrases import BUNDLED, Direction
 from xlgen.translate.best import BestMethod
@@ -16,15 +16,18 @@ def main(phrase="red rugby helmets", field="retail"):
     best = BestMethod(direction, field=field)
     forest, _ = best.parser.parse([phrase])
     scene = best.engine.describe(forest)
-    for parse, (words, shape) in enumerate(forest.trees):
+    for parse, (segmentation, shape) in enumerate(zip(forest.segmentations, forest.shapes, strict=True)):
         print(f"parse {np.exp(forest.log_probabilities[parse]):.2f}")
+        words = segmentation.words
         for node, place in enumerate(shape.nodes, forest.firsts[parse]):
             head = words[shape.nodes[place.parent].word].text if place.parent >= 0 else "(root)"
-            slots = np.argsort(-scene.word_scores[node])[:4]
-            lemmas = (next(filter(None, direction.target.lexicon.forms(scene.grid.entries[node, s]))) for s in slots)
-            print(" ", words[place.word].text, "of", head, ranked(lemmas, scene.word_scores[node, slots]))
-            links = np.argsort(-scene.link_scores[node])[: 4 * (place.parent >= 0)]
-            print("    links:", ranked((name_of(link, direction) for link in links), scene.link_scores[node, links]))
+            rows = np.flatnonzero(scene.candidates.nodes == node)
+            rows = rows[np.argsort(-scene.word_scores[rows])[:4]]
+            lemmas = (next(filter(None, direction.target.lexicon.forms(scene.candidates.entries[row]))) for row in rows)
+            print(" ", words[place.word].text, "of", head, ranked(lemmas, scene.word_scores[rows]))
+            link_scores = scene.link_scores(node, np.arange(LINKS))
+            links = np.argsort(-link_scores)[: 4 * (place.parent >= 0)]
+            print("    links:", ranked((name_of(link, direction) for link in links), link_scores[links]))
     for found in best.translate([phrase], 3, explain=True)[0].translations:
         print(found.text, f"share {found.probability:.2f}, confidence {found.confidence:.2f}", found.explanation)
 

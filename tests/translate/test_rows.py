@@ -178,7 +178,9 @@ def test_a_row_may_have_twelve_words(english):
 
 def test_several_terms_combine_in_one_phrase(english):
     forest, _ = english._best.parser.parse(["black holes in washing machines"])
-    assert ["black holes", "in", "washing machines"] in [[word.text for word in words] for words, _ in forest.trees]
+    assert ["black holes", "in", "washing machines"] in [
+        [word.text for word in each.words] for each in forest.segmentations
+    ]
     assert english.translate("black holes in washing machines").best.text.startswith("buchi neri")
 
 

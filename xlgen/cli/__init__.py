@@ -27,7 +27,7 @@ _COMMANDS = {
 
 def main() -> None:
     # Batches make many small objects and no cycles; at the usual pace, collecting takes a third of the time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(3_000_000)
     # Typer inspects every command that it is given, which takes longer than a translation.
     named = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:

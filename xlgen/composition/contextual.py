@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_ZERO = np.zeros((), np.float32)
+from xlgen.composition.network import rectify
 
 
 class Composition(NamedTuple):
@@ -48,7 +48,3 @@ class Composition(NamedTuple):
     def sense_directions(self, phrases: np.ndarray) -> np.ndarray:
         """A candidate scores by its vector's dot product with these. Shapes: (n, h) to (n, head or modifier, d)."""
         return phrases.dot(self.senses).reshape(len(phrases), 2, len(self.head))
-
-
-def rectify(sums: np.ndarray) -> np.ndarray:
-    return np.maximum(sums, _ZERO, out=sums)

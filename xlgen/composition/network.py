@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-_ZERO = np.zeros((), np.float32)  # a Python number would be converted on every call
+
+def rectify(sums: np.ndarray) -> np.ndarray:
+    """max(0, sums), in place. NumPy compares with a row of zeros four times as fast as with one."""
+    return np.maximum(sums, np.zeros(sums.shape[-1], sums.dtype), out=sums)
 
 
 class Network(NamedTuple):
@@ -50,9 +53,11 @@ class Network(NamedTuple):
         )
 
     def activate(self, inputs: np.ndarray) -> np.ndarray:
-        activations = inputs.dot(self.hidden)  # for a few rows, `dot` costs half of `@`
-        activations += self.hidden_bias
-        return np.maximum(activations, _ZERO, out=activations)
+        """Shapes: (n, inputs) to (n, width)."""
+        # A row for each unit, since NumPy is slow along short rows. For a few inputs, `dot` costs half of `@`.
+        sums = self.hidden.T.dot(inputs.T)
+        sums += self.hidden_bias[:, None]
+        return rectify(sums).T
 
     def __call__(self, inputs: np.ndarray, activations: np.ndarray | None = None) -> np.ndarray:
         outputs = (self.activate(inputs) if activations is None else activations).dot(self.output)

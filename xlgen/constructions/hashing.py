@@ -48,7 +48,8 @@ class SortedKeys:
 
     def __init__(self, keys: np.ndarray) -> None:
         self._keys = keys
-        self._shift = keys.dtype.type(8 * keys.itemsize - max(len(keys).bit_length(), 1))
+        self._bucket_bits = len(keys).bit_length() + 1
+        self._shift = keys.dtype.type(8 * keys.itemsize - self._bucket_bits)
 
     @staticmethod
     def pack(keys: np.ndarray, name: str) -> dict[str, np.ndarray]:
@@ -72,17 +73,18 @@ class SortedKeys:
             return np.full(len(wanted), -1)
         if len(wanted) < _FEW_KEYS:
             rows = keys.searchsorted(wanted)
+            nearest = keys.take(rows, mode="clip")
         else:
             rows = self._starts.take((wanted >> self._shift).astype(np.intp)).astype(np.intp)
-            behind = np.flatnonzero(keys.take(rows, mode="clip") < wanted)
+            nearest = keys.take(rows, mode="clip")
+            behind = (nearest < wanted).nonzero()[0]
             while len(behind):
-                rows[behind] += 1
-                ahead = rows[behind]
-                behind = behind[(keys.take(ahead, mode="clip") < wanted[behind]) & (ahead < len(keys))]
-        return np.where(keys.take(rows, mode="clip") == wanted, rows, -1)
+                rows[behind] = ahead = rows[behind] + 1
+                nearest[behind] = found = keys.take(ahead, mode="clip")
+                behind = behind[((found < wanted[behind]) & (ahead < len(keys))).nonzero()[0]]
+        return (rows + 1) * (nearest == wanted) - 1
 
     @cached_property
     def _starts(self) -> np.ndarray:
-        buckets = 1 << len(self._keys).bit_length()
-        sizes = np.bincount((self._keys >> self._shift).astype(np.intp), minlength=buckets)
+        sizes = np.bincount((self._keys >> self._shift).astype(np.intp), minlength=1 << self._bucket_bits)
         return (sizes.cumsum() - sizes).astype(np.int32)

@@ -55,6 +55,9 @@ class ProbabilityTable:
         """(2, hashes)"""
         return _PROBABILITIES.take(self._values.take(self._keys.find(short_keys(hashes)), axis=1))
 
+    def first(self, hashes: np.ndarray) -> np.ndarray:
+        return _PROBABILITIES.take(self._values[0].take(self._keys.find(short_keys(hashes))))
+
 
 class NgramTable(ProbabilityTable):
     """An interpolated n-gram model. An n-gram has its discounted probability, and its weight for backing off."""
@@ -62,10 +65,19 @@ class NgramTable(ProbabilityTable):
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         super().__init__(arrays, name, missing=(0, 1))
 
-    def probabilities(self, text: np.ndarray, order: int, prior: np.ndarray | None = None) -> np.ndarray:
-        """p(word | the words before it) along `text`, a run of hashes. With a `prior`, it stands in for unigrams."""
-        ngrams = combine(0, text)
-        discounted, backoff = self[ngrams]
+    def unigrams(self, words: np.ndarray) -> np.ndarray:
+        """p(word), for some hashes."""
+        return self.first(combine(0, words)) + _UNSEEN
+
+    def probabilities(
+        self, words: np.ndarray, places: np.ndarray, order: int, prior: np.ndarray | None = None
+    ) -> np.ndarray:
+        """p(word | the words before it) along a text, which is `places` among the hashes `words`.
+
+        With a `prior`, it stands in for unigrams.
+        """
+        text, unigrams = words[places], combine(0, words)
+        ngrams, (discounted, backoff) = unigrams[places], self[unigrams].take(places, axis=1)
         probabilities = discounted + _UNSEEN if prior is None else prior.copy()
         for size in range(1, order):
             ngrams = combine(ngrams[:-1], text[size:])

@@ -1,5 +1,6 @@
 """A language's verbs, known by any of their forms, each with its translations."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cached_property
 from zlib import crc32
@@ -17,7 +18,7 @@ class Verbs:
 
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         self._arrays, self._name = arrays, name
-        self._checksums, self._readings = arrays[f"{name}.checksums"], arrays[f"{name}.readings"].data
+        self._checksums, self._readings = arrays[f"{name}.checksums"].data, arrays[f"{name}.readings"].data
 
     @staticmethod
     def pack(shares: Mapping[str, Mapping[str, float]], grammar: LabelGrammar, name: str) -> dict[str, np.ndarray]:
@@ -32,7 +33,7 @@ class Verbs:
     def readings(self, word: str) -> list[tuple[int, str]]:
         """Each verb that `word` is a form of, by number, and the form's name."""
         checksum = crc32(word.encode(errors="replace"))
-        row, found = int(self._checksums.searchsorted(np.uint32(checksum))), []
+        row, found = bisect_left(self._checksums, checksum), []
         while row < len(self._checksums) and self._checksums[row] == checksum:
             verb, form = divmod(self._readings[row], 1 << _FORM_BITS)
             found.append((verb, VERB_FORMS[form]))

@@ -1,8 +1,11 @@
 """What the search needs to know of a word: its hashes, its class, and the genders and numbers that it may have."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import count, islice
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +67,9 @@ class WordFacts(NamedTuple):
     is_ordered: int = 0  # it never changes places with another of its kind
 
 
+_PACKED_FACTS = Struct(f"{len(WordFacts._fields)}Q")
+
+
 class LabelLanguage:
     """One language as labels use it."""
 
@@ -76,6 +82,7 @@ class LabelLanguage:
         self.elision = Elision(self.grammar, conventions_of(self.code))
         self.verbs = Verbs(arrays, f"{PREFIX}.{self.code}.verbs")
         self.describe = lru_cache(1 << 17)(self._describe)
+        self.packed_facts = lru_cache(1 << 17)(lambda key: _PACKED_FACTS.pack(*self.describe(key)[0]))
 
     def _describe(self, key: str) -> tuple[WordFacts, tuple[str, ...]]:
         """The word's facts, and its four forms if it agrees with a noun."""
@@ -157,22 +164,18 @@ class Words:
     def __init__(self, language: LabelLanguage) -> None:
         self.language = language
         self.keys = [""]
-        self._numbers = {"": 0}
+        self._numbers = defaultdict(count(1).__next__, {"": 0})
         self._facts = np.zeros((len(WordFacts._fields), 1), np.uint64)
 
     def number(self, keys: Iterable[str]) -> list[int]:
-        numbers, found = self._numbers, []
-        for key in keys:
-            if key not in numbers:
-                numbers[key] = len(self.keys)
-                self.keys.append(key)
-            found.append(numbers[key])
+        found = list(map(self._numbers.__getitem__, keys))
+        self.keys += islice(self._numbers, len(self.keys), None) if len(self._numbers) > len(self.keys) else ()
         return found
 
     def facts(self) -> "WordColumns":
         """The facts of the words so far."""
         if new := self.keys[self._facts.shape[1] :]:
-            rows = np.array([self.language.describe(key)[0] for key in new], np.uint64)
+            rows = np.frombuffer(b"".join(map(self.language.packed_facts, new)), np.uint64).reshape(len(new), -1)
             self._facts = np.hstack((self._facts, rows.T))
         return WordColumns(*self._facts[:4], *self._facts[4:].astype(np.uint8))
 

@@ -5,7 +5,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache, reduce
-from itertools import chain
+from itertools import chain, count
 from operator import iadd
 from typing import Any
 
@@ -14,10 +14,14 @@ import numpy as np
 from xlgen.formats.blocks import Blocks
 
 _BLOCK = 256  # strings
+_STRINGS_PER_SEARCH = 64  # Indexing this many takes about as long as one search, with the block that it may unpack.
 
 
 class StringTable:
     """Strings without line breaks, as lines of UTF-8, read a block at a time. `find` needs them sorted."""
+
+    _indices: dict[str, int] | None = None  # made once `find` has been called often enough to repay it
+    _searches = 0
 
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         self._text = arrays[f"{name}.text"].tobytes()
@@ -33,13 +37,20 @@ class StringTable:
         return self._size
 
     def __getitem__(self, index: int) -> str:
-        return self._block(index // _BLOCK)[index % _BLOCK]
+        block, place = divmod(index, _BLOCK)
+        return (self._read_blocks.get(block) or self._block(block))[place]
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(map(self._unpack, range(-(-self._size // _BLOCK))))
 
     def find(self, string: str) -> int:
         """The index of `string`, or -1."""
+        if self._indices is not None:
+            return self._indices.get(string, -1)
+        self._searches += 1
+        if self._searches > self._size // _STRINGS_PER_SEARCH + _BLOCK:
+            blocks = map(self._block, range(-(-self._size // _BLOCK)))
+            self._indices = dict(zip(chain.from_iterable(blocks), count()))
         index = self._first_from(string)
         return index if index < self._size and self[index] == string else -1
 

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xlgen.languages.lexeme import Lexeme
@@ -19,11 +20,33 @@ class Analysis(NamedTuple):
     cell: int
 
 
+class _Paradigm(NamedTuple):
+    """A form may be the one in `cell` of a word with these `suffixes`, where `-` is a form that it lacks."""
+
+    share: float
+    pos: int
+    suffixes: list[str]
+    cell: int
+
+    @property
+    def is_of_lemma(self) -> bool:
+        return next(suffix for suffix in self.suffixes if suffix != "-") == self.suffixes[self.cell]
+
+    def lexeme(self, form: str) -> Lexeme:
+        stem = form[: len(form) - len(self.suffixes[self.cell])]
+        return Lexeme(self.pos, tuple(["" if suffix == "-" else stem + suffix for suffix in self.suffixes]))
+
+
 class Analogy:
     """`table` maps an ending to rows of (probability, part of speech, the paradigm's endings, cell)."""
 
     def __init__(self, table: Mapping[str, Any]) -> None:
         self.table = table
+        self._paradigms = lru_cache(1 << 16)(self._find_paradigms)
+        self._lemma_paradigms = lru_cache(1 << 16)(self._find_lemma_paradigms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analogy, (self.table,)
 
     @classmethod
     def learn(cls, lexemes: Iterable[Lexeme]) -> "Analogy":
@@ -54,37 +77,41 @@ class Analogy:
 
     def analyse(self, form: str, is_word: Callable[[str], object] = bool) -> list[Analysis]:
         """What `form` may be, likeliest first. A paradigm gains when `is_word` attests its other forms."""
-        found = [
-            (share * _support(lexeme, form, is_word), lexeme, cell)
-            for share, lexeme, cell in self._paradigms(form, _LONGEST_ENDING)
-        ]
+        found = []
+        for paradigm in self._paradigms(form[max(len(form) - _LONGEST_ENDING, 1) :]):
+            lexeme = paradigm.lexeme(form)
+            found.append((paradigm.share * _support(lexeme, form, is_word), lexeme, paradigm.cell))
         total = sum([share for share, _, _ in found])
         return sorted([Analysis(share / total, lexeme, cell) for share, lexeme, cell in found], reverse=True)
 
     def inflect(self, lemma: str, pos: int, is_word: Callable[[str], object] = bool) -> Lexeme:
         """The likeliest paradigm of a lemma; an invariable one if no word like it is known."""
-        # A long ending may be known only from another part of speech: -stite, from participles.
-        for longest in range(_LONGEST_ENDING, 0, -1):
-            if found := [
-                (share * _support(lexeme, lemma, is_word), lexeme)
-                for share, lexeme, _ in self._paradigms(lemma, longest, pos)
-                if lexeme.lemma == lemma
-            ]:
-                return max(found)[1]
-        return Lexeme(pos, (lemma, lemma if pos == NOUN else "", "", ""))
+        best, best_share = Lexeme(pos, (lemma, lemma if pos == NOUN else "", "", "")), -1.0
+        paradigms = self._lemma_paradigms(lemma[max(len(lemma) - _LONGEST_ENDING, 1) :], pos)
+        for paradigm in paradigms:
+            if paradigm.share * (_UNATTESTED_FORM + 1) < best_share:
+                break
+            lexeme = paradigm.lexeme(lemma)
+            share = paradigm.share * _support(lexeme, lemma, is_word) if len(paradigms) > 1 else 1
+            best_share, best = max((best_share, best), (share, lexeme))
+        return best
 
-    def _paradigms(self, form: str, longest: int, only_pos: int | None = None) -> Iterator[tuple[float, Lexeme, int]]:
-        endings = (form[start:] for start in range(max(len(form) - longest, 1), len(form) + 1))
-        for share, pos, paradigm, cell in next(filter(None, map(self.table.get, endings)), ()):
-            if only_pos not in (None, pos):
-                continue
-            suffixes = paradigm.split(",")
-            stem = form[: len(form) - len(suffixes[cell])]
-            yield share, Lexeme(pos, tuple(["" if suffix == "-" else stem + suffix for suffix in suffixes])), cell
+    def _find_paradigms(self, ending: str) -> Sequence[_Paradigm]:
+        """Those of the longest part of `ending` that the table has."""
+        if rows := self.table.get(ending):
+            return [_Paradigm(share, pos, paradigm.split(","), cell) for share, pos, paradigm, cell in rows]
+        return self._paradigms(ending[1:]) if ending else ()
+
+    def _find_lemma_paradigms(self, ending: str, pos: int) -> Sequence[_Paradigm]:
+        """Those in which a word with this ending is the lemma, likeliest first."""
+        if found := [each for each in self._paradigms(ending) if each.pos == pos and each.is_of_lemma]:
+            return sorted(found, key=lambda paradigm: -paradigm.share)
+        # A long ending may be known only from another part of speech: -stite, from participles.
+        return self._lemma_paradigms(ending[1:], pos) if len(ending) > 1 else ()
 
 
 def _support(lexeme: Lexeme, form: str, is_word: Callable[[str], object]) -> float:
-    others = set(lexeme.forms) - {"", form}
+    others = {*lexeme.forms} - {"", form}
     return _UNATTESTED_FORM + (len([*filter(is_word, others)]) / len(others) if others else 0.5)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from xlgen.languages.word_list import WordList
@@ -21,6 +22,7 @@ class LabelGrammar:
         self._adjective_endings = [line.split() for line in settings.get("adjective_endings", ())]
         self._verb_rules: dict[str, list[list[str]]] = settings.get("verbs", {})
         self._word_list = word_list
+        self.conjugate = lru_cache(1 << 15)(self._conjugate)
 
     def guess_adjective(self, word: str) -> tuple[str, ...]:
         """The four forms of a word that no lexicon lists, if it ends as adjectives and participles do."""
@@ -30,7 +32,7 @@ class LabelGrammar:
                     return tuple(word.removesuffix(ending) + other for other in endings)
         return ()
 
-    def conjugate(self, infinitive: str, form: str) -> str:
+    def _conjugate(self, infinitive: str, form: str) -> str:
         """One of `VERB_FORMS`, or nothing if the language lacks it: `pulire`, `imperative` -> `pulisci`."""
         spellings = [
             infinitive[: found.start()] + found.expand(replacement)

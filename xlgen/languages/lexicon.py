@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,7 +21,8 @@ IS_TERM, IS_UNLISTED = 1, 2  # bits of `traits`: it has several words; no lexico
 DEGREES = ("", "more", "most", "very", "not")
 
 
-class Sense(NamedTuple):
+@dataclass(slots=True)
+class Sense:
     """One way to read a spelling: `bigger` is the entry `big` with the degree `more`. `occurrences` is an estimate."""
 
     entry: int
@@ -38,7 +39,7 @@ class Lexicon:
         self.pos, self.cells = arrays[f"{name}.pos"], arrays[f"{name}.cells"]
         self.traits = arrays[f"{name}.traits"]
         self.counts, self.plural_shares = arrays[f"{name}.counts"], arrays[f"{name}.plural_shares"]
-        self._read_forms: dict[int, tuple[str, ...]] = {}
+        self.forms = cache(self._read_forms)
 
     @staticmethod
     def pack(
@@ -90,21 +91,27 @@ class Lexicon:
     def senses(self, spelling: int) -> list[Sense]:
         """The senses of the nth spelling."""
         starts, keys, counts, _ = self._sense_table
-        return [
-            Sense(keys[row] >> 7, keys[row] & ALL_CELLS, DEGREES[keys[row] >> 4 & 7], COUNT_LIST[counts[row]] / 10)
-            for row in range(starts[spelling], starts[spelling + 1])
-        ]
+        senses = []
+        for row in range(starts[spelling], starts[spelling + 1]):
+            key = keys[row]
+            senses.append(Sense(key >> 7, key & ALL_CELLS, DEGREES[key >> 4 & 7], COUNT_LIST[counts[row]] / 10))
+        return senses
 
     def verb_count(self, spelling: int) -> float:
         """How often the nth spelling is a verb."""
         return COUNT_LIST[self._sense_table[3][spelling]]
 
-    def forms(self, entry: int) -> tuple[str, ...]:
-        if (forms := self._read_forms.get(entry)) is None:
-            stem, *endings = self._forms[entry].split("|")
-            listed = ["" if ending == "-" else stem + ending for ending in endings]
-            forms = self._read_forms[entry] = (*listed, "", "", "")[:4]
-        return forms
+    def lemma(self, entry: int) -> str:
+        forms = self.forms(entry)
+        return forms[0] or forms[1] or forms[2] or forms[3]
+
+    def _read_forms(self, entry: int) -> tuple[str, ...]:
+        stem, *endings = self._forms[entry].split("|")
+        forms = ["", "", "", ""]
+        for cell, ending in enumerate(endings):
+            if ending != "-":
+                forms[cell] = stem + ending
+        return tuple(forms)
 
     @cached_property
     def _forms(self) -> PackedStrings:

@@ -9,6 +9,7 @@ import numpy as np
 
 UNLISTED, NOMINAL, OTHER = range(3)  # what the lexicon says: nothing; a noun or an adjective; another kind of word
 _STEPS = 7
+_TRAILING_BITS = 18
 
 
 class Attested(NamedTuple):
@@ -23,7 +24,11 @@ def zipf(frequency: float) -> float:
 
 class WordList:
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self._checksums, self._facts = arrays[f"{name}.checksums"].data, arrays[f"{name}.facts"].data
+        checksums = arrays[f"{name}.checksums"]
+        self._checksums, self._facts = checksums.data, arrays[f"{name}.facts"].data
+        # Where the checksums with each value of the leading bits start, which shortens a search to a few steps.
+        floors = np.arange(1 << 32 - _TRAILING_BITS, dtype=np.uint32) << _TRAILING_BITS
+        self._starts = np.append(checksums.searchsorted(floors), len(checksums)).data
 
     @staticmethod
     def pack(words: Mapping[str, Attested], name: str) -> dict[str, np.ndarray]:
@@ -33,9 +38,11 @@ class WordList:
         return {f"{name}.checksums": checksums[order], f"{name}.facts": facts[order]}
 
     def get(self, word: str) -> Attested | None:
-        checksum = crc32(word.encode(errors="replace"))
-        index = bisect_left(self._checksums, checksum)
-        if index == len(self._checksums) or self._checksums[index] != checksum:
+        checksum = crc32(word.encode("utf-8", "replace"))
+        leading = checksum >> _TRAILING_BITS
+        end = self._starts[leading + 1]
+        index = bisect_left(self._checksums, checksum, self._starts[leading], end)
+        if index == end or self._checksums[index] != checksum:
             return None
         return _BY_BYTE[self._facts[index]]
 

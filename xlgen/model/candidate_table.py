@@ -10,7 +10,7 @@ from xlgen.formats.blocks import PackedRows
 from xlgen.formats.squeeze import starts_of
 from xlgen.model.features import CANDIDATE_FACTS, COLUMN
 from xlgen.model.fields import FIELD_COUNT, FIELDS
-from xlgen.model.usage import pair_keys, unpack_facts
+from xlgen.model.usage import pair_keys
 from xlgen.ragged import expand
 
 MOST_CANDIDATES = 16  # so that a head's slot and its modifier's fit one byte
@@ -26,17 +26,13 @@ class CandidateTable:
         self.evidence = PackedRows(arrays, f"{name}.candidate_evidence", len(CANDIDATE_FACTS))  # the rest stay 0
         self.starts = starts_of(self.counts)
 
-    def facts(self, rows: np.ndarray, is_real: np.ndarray, field: int = 0) -> np.ndarray:
-        """`CANDIDATE_FACTS`, but for those of the target word alone. Shapes: (n, slots) twice, to (n, slots, facts)."""
-        facts = self.evidence.take(rows)
-        if field:
-            keys, evidence = self._by_field
-            wanted = (rows * FIELD_COUNT + field).astype(np.uint32)
-            places = keys.searchsorted(wanted)
-            is_found = (keys[places] == wanted) & is_real
-            facts[:, :, _FIELD_COLUMNS] = evidence[places] * is_found[:, :, None]
-            facts[:, :, COLUMN["field_total"]] = facts[:, :, COLUMN["field_count"]].max(axis=1, keepdims=True)
-        return facts
+    def field_facts(self, facts: np.ndarray, rows: np.ndarray, is_real: np.ndarray, field: int) -> None:
+        """Fill in what the field's lists say of each of `rows`. `facts` is (rows, `CANDIDATE_FACTS`)."""
+        keys, evidence = self._by_field
+        wanted = (rows * FIELD_COUNT + field).astype(np.uint32)
+        places = keys.searchsorted(wanted)
+        found = ((keys[places] == wanted) & is_real).nonzero()[0]
+        facts[found, _FIELD_COLUMNS] = evidence[places[found]]
 
     def fields(self, row: int) -> list[str]:
         """The fields whose lists have this candidate, the one with the most first."""
@@ -73,15 +69,9 @@ class AlignedPairs(NamedTuple):
     def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "AlignedPairs":
         return cls(arrays[f"{name}.aligned_pair_keys"], arrays[f"{name}.aligned_pair_facts"])
 
-    def find(self, heads: np.ndarray, modifiers: np.ndarray, is_asked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The packed facts by pair of slots, (n, `MOST_CANDIDATES` ** 2), and log(1 + their total count), (n,)."""
+    def find(self, heads: np.ndarray, modifiers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each rendering of one of the pairs: which pair it is, and the two bytes of its `facts`."""
         keys = pair_keys(heads, modifiers)
         starts = self.keys.searchsorted(keys)
-        sizes = (self.keys.searchsorted(keys, "right") - starts) * is_asked
-        found = np.zeros((len(keys), MOST_CANDIDATES**2), np.uint8)
-        if not any(sizes.tolist()):
-            return found, sizes
-        pairs, rows = expand(starts, sizes)
-        slots, facts = self.facts.take(rows, axis=0).T
-        found[pairs, slots] = facts
-        return found, np.log1p(np.bincount(pairs, unpack_facts(facts)[1], len(keys)))
+        pairs, rows = expand(starts, self.keys.searchsorted(keys, "right") - starts)
+        return pairs, self.facts[rows, 0], self.facts[rows, 1]

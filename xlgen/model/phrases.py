@@ -87,25 +87,35 @@ class Direction:
         return self._translated[entry]
 
     def _translate(self, entry: int) -> list[tuple[int, float]]:
-        rows = np.arange(*self.candidates.starts[entry : entry + 2])[None]
-        if not rows.size:
-            return []
-        targets, facts = self.candidates.targets[rows], self.candidates.facts(rows, rows >= 0)
-        features = self.word_facts.features(np.array([entry]), np.array([ROOT]), targets, facts)
-        odds = np.exp(self.scorers.word_scorer(features[0])[:, 0])
-        return list(zip(targets[0].tolist(), (odds / odds.sum()).tolist(), strict=True))
+        first, end = self.candidates.starts[entry : entry + 2].tolist()
+        if end - first < 2:
+            return [(target, 1.0) for target in self.candidates.targets[first:end].tolist()]
+        rows = np.arange(first, end)
+        targets, facts = self.candidates.targets[rows], self.candidates.evidence.take(rows)
+        features = self.word_facts.features(np.array([entry]), np.array([ROOT]), np.zeros_like(rows), targets, facts)
+        odds = np.exp(self.scorers.word_scorer(features.T)[:, 0])
+        return list(zip(targets.tolist(), (odds / odds.sum()).tolist(), strict=True))
 
     def is_untranslated(self, entry: int) -> bool:
         """Whether its candidates are no more than neighbours in the vector space."""
         facts = self.source_facts.data
         return all(facts[entry, column] < least for column, least in _LEAST_SUPPORT)
 
-    def candidate_facts(self, rows: np.ndarray, is_real: np.ndarray, targets: np.ndarray, field: int) -> np.ndarray:
-        """`CANDIDATE_FACTS` of the table's `rows`, whose entries are `targets`. Shape: (n, slots, facts)."""
-        facts = self.candidates.facts(rows, is_real, field)
+    def candidate_facts(
+        self, rows: np.ndarray, owners: np.ndarray, is_real: np.ndarray, targets: np.ndarray, field: int
+    ) -> np.ndarray:
+        """`CANDIDATE_FACTS` of the table's `rows`, whose entries are `targets`. Shape: (rows, facts).
+
+        Rows with the same owner are the candidates of one word.
+        """
+        facts = self.candidates.evidence.take(rows)
         if field:
+            self.candidates.field_facts(facts, rows, is_real, field)
+            totals = np.zeros(owners.max(initial=0) + 1, np.uint8)
+            np.maximum.at(totals, owners, facts[:, COLUMN["field_count"]])
+            facts[:, COLUMN["field_total"]] = totals[owners]
             rates = self.target.field_rates[field]
-            facts[:, :, COLUMN["field_rate"]] = rates.take(self.target.vector_rows[targets], mode="clip")
+            facts[:, COLUMN["field_rate"]] = rates.take(self.target.vector_rows[targets], mode="clip")
         return facts
 
     @property
@@ -121,12 +131,12 @@ class Direction:
         return Clues(self.arrays, self.name)
 
     @cached_property
-    def aligned_pairs(self) -> AlignedPairs:
-        return AlignedPairs.load(self.arrays, self.name)
-
-    @cached_property
-    def list_aligned_pairs(self) -> AlignedPairs:
-        return AlignedPairs.load(self.arrays, f"{self.name}.lists")
+    def registers(self) -> list[tuple[Usage, AlignedPairs]]:
+        """How the target's words combine, and how pairs were translated: in all text, and in lists alone."""
+        return [
+            (self.target.usage, AlignedPairs.load(self.arrays, self.name)),
+            (self.target.list_usage, AlignedPairs.load(self.arrays, f"{self.name}.lists")),
+        ]
 
     @cached_property
     def source_facts(self) -> np.ndarray:

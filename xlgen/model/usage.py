@@ -1,22 +1,23 @@
 """How a language's words combine in some text: counts of pairs, and of each word's links."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cached_property
-from math import exp
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.formats.squeeze import COUNT_LIST, LOG_COUNTS, STEPS
+from xlgen.formats.squeeze import LOG_COUNTS
 from xlgen.languages.lexicon import Lexicon
 
 LINK_CLASSES = 32  # the commonest links, and one class for all the others
 LINKS_PER_PAIR = 2
+AS_HEAD = np.array([[0], [1]])  # for `log_rate` of modifiers and their heads, as two rows
 LAST_KEY = 0xFFFFFFFF  # ends a table, so that a search never runs off it
 _SPREAD = 0x9E3779B1  # 2^32 over the golden ratio, whose multiples lie far apart
 _LEVEL_COUNTS = np.array([0, 1, 2, 3.5, 7, 16, 45, 200], np.float32)
 _LEVEL_FLOORS = [1, 2, 3, 5, 10, 25, 80]
+_FEW_PAIRS, _FILTER_MASK = 4000, (1 << 22) - 1
 _TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (vecchio amico) alike every time
 
 
@@ -32,6 +33,10 @@ def pack_facts(classes: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 def unpack_facts(facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return facts >> 3, _LEVEL_COUNTS[facts & 7]
+
+
+FACT_CLASSES, FACT_COUNTS = unpack_facts(np.arange(256, dtype=np.uint8))  # by packed fact
+FACT_CLASS_BITS = (FACT_COUNTS > 0).astype(np.uint32) << FACT_CLASSES
 
 
 class Seen(NamedTuple):
@@ -54,48 +59,51 @@ class Usage:
         self._rarities = arrays[f"{name}.rarities"]
         classes, self._class_shares, self.link_counts = arrays[f"{name}.links"]
         self.classes, self._log_shares = classes.astype(np.intp), np.log(self._class_shares)
+        self.class_bits = np.uint32(1) << self.classes.astype(np.uint32)
         self._tokens, self._shared_row = tokens, self._rarities.shape[1] - 1
-        self._views = stand_ins.data, self._keys.data, self._facts.data, self._rarities.data, lexicon.counts.data
+        self._stand_ins, self._counts, self._log_link_counts = stand_ins, lexicon.counts, np.log1p(self.link_counts)
 
     def pair_facts(self, heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
         """The packed facts of each pair's commonest links, or 0. Shape: (`LINKS_PER_PAIR`, pairs)."""
         keys = pair_keys(heads, modifiers)
+        if len(keys) < _FEW_PAIRS:
+            return self._facts_of(keys)
+        facts = np.zeros((LINKS_PER_PAIR, len(keys)), np.uint8)
+        likely = self._may_be_there.take(keys & _FILTER_MASK).nonzero()[0]
+        facts[:, likely] = self._facts_of(keys[likely])
+        return facts
+
+    def _facts_of(self, keys: np.ndarray) -> np.ndarray:
         rows = self._keys.searchsorted(keys) + _OFFSETS
         return self._facts.take(rows, mode="clip") * (self._keys.take(rows, mode="clip") == keys)
+
+    @cached_property
+    def _may_be_there(self) -> np.ndarray:
+        """By the low bits of a key. Most pairs are unseen, and this says so sooner than a search."""
+        found = np.zeros(_FILTER_MASK + 1, np.bool_)
+        found[self._keys & _FILTER_MASK] = True
+        return found
 
     def seen(self, heads: np.ndarray, modifiers: np.ndarray) -> Seen:
         return Seen(*unpack_facts(self.pair_facts(heads, modifiers)))
 
     def log_rate(self, entries: np.ndarray, links: np.ndarray, as_head: np.ndarray | bool) -> np.ndarray:
         """The log of how often an occurrence of each entry takes its link. The arguments broadcast."""
-        rows = np.minimum(entries, self._shared_row)
-        rarities = self._rarities[np.asarray(as_head, np.intp), rows, self.classes[links]]
+        rows = np.minimum(entries, self._shared_row) + as_head * (self._shared_row + 1)
+        rarities = self._rarities.take(rows * self._rarities.shape[2] + self.classes[links])
         return self._log_shares[links] - LOG_COUNTS.take(rarities)
 
     def rate(self, entries: np.ndarray, links: np.ndarray, as_head: bool) -> np.ndarray:
         return np.exp(self.log_rate(entries, links, as_head))
 
-    def lift(self, head: int, modifier: int, link: int) -> float:
-        """P(link and modifier | head) / P(modifier), from each word's habits and from the pair's count."""
-        stand_ins, keys, facts, rarities, counts = self._views
-        head, modifier = stand_ins[head], stand_ins[modifier]
-        link_class, scale = self._classes_and_scales[link]
-        rarity = rarities[1, min(head, self._shared_row), link_class]
-        rarity += rarities[0, min(modifier, self._shared_row), link_class]
-        habits = scale * exp(-rarity / STEPS)
-        key = (head * _SPREAD + modifier) & LAST_KEY  # `pair_keys`, for one pair
-        row, seen = bisect_left(keys, key), 0.0
-        while keys[row] == key != LAST_KEY:
-            seen += _LEVELS[facts[row] & 7] * (facts[row] >> 3 == link_class)
-            row += 1
-        expected = (COUNT_LIST[counts[head]] + 1) * (COUNT_LIST[counts[modifier]] + 1) * habits
-        return 0.5 * self._tokens * habits * (1 + seen / expected) ** _TRUST_IN_PAIRS
-
-    @cached_property
-    def _classes_and_scales(self) -> list[tuple[int, float]]:
-        scales = self._class_shares**2 / (self.link_counts + 1)
-        return list(zip(self.classes.tolist(), scales.tolist(), strict=True))
+    def log_lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
+        """log(P(link and modifier | head) / P(modifier)), from each word's habits and from the pair's count."""
+        ends = self._stand_ins[[modifiers, heads]]  # (2, pairs)
+        habits = np.add.reduce(self.log_rate(ends, links, AS_HEAD)) - self._log_link_counts[links]
+        facts = self.pair_facts(ends[1], ends[0])
+        seen = np.add.reduce(FACT_COUNTS.take(facts) * (facts >> 3 == self.classes[links]))
+        log_expected = np.add.reduce(LOG_COUNTS.take(self._counts[ends])) + habits
+        return log(0.5 * self._tokens) + habits + _TRUST_IN_PAIRS * np.log1p(seen * np.exp(-log_expected, dtype=float))
 
 
 _OFFSETS = np.arange(LINKS_PER_PAIR)[:, None]
-_LEVELS = _LEVEL_COUNTS.tolist()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from xlgen.composition.network import rectify
 from xlgen.formats.squeeze import STEPS
 from xlgen.languages.lexicon import IS_TERM, IS_UNLISTED, Lexicon
 from xlgen.languages.links import ADJECTIVE_BEFORE, IS_BARE, IS_PLURAL, IS_ROOT, LINKS
@@ -29,43 +30,41 @@ class WordFacts:
         self._source, self._target = source, target
         self._source_facts, self._alignment_counts = source_facts, alignment_counts
 
-    def features(self, sources: np.ndarray, links: np.ndarray, targets: np.ndarray, facts: np.ndarray) -> np.ndarray:
-        """`WORD_FEATURES`, with context at 0.
+    def features(
+        self, sources: np.ndarray, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, facts: np.ndarray
+    ) -> np.ndarray:
+        """`WORD_FEATURES`, with context at 0. Shape: (features, candidates).
 
-        Shapes: (n,) twice, (n, k) and (n, k, `CANDIDATE_FACTS`), to (n, k, features).
+        `sources` and their `links` are (words,). Each candidate has a word among them in `owners`, an entry in
+        `targets`, and a row of `facts` (candidates, `CANDIDATE_FACTS`).
         """
         source, target = self._source, self._target
-        situated = facts[np.arange(len(links)), :, _SITUATED_COLUMNS[links], None]
-        target_counts = target.counts[targets, None], self._alignment_counts[targets, None]
-        target_flags = _TARGET_FLAGS[target.pos[targets], target.traits[targets]]
-        by_candidate = np.concatenate([facts, situated, *target_counts, target_flags], axis=2, dtype=np.float32)
-
-        source_flags = _TARGET_FLAGS[source.pos[sources], source.traits[sources], :2]
-        parts = [self._source_facts.take(sources, axis=0), source_flags, _LINK_FLAGS[links]]
-        by_node = np.concatenate(parts, axis=1, dtype=np.float32)
+        source_flags = _FLAGS.take(source.pos[sources] << 2 | source.traits[sources], axis=0)[:, :2]
+        by_word = np.concatenate([self._source_facts.take(sources, axis=0), source_flags, _LINK_FLAGS[links]], axis=1)
         # A guessed word has no entry to keep its best spelling.
-        np.maximum(by_node[:, _SPELLING], facts[:, 0, COLUMN["spelling_probability"]], out=by_node[:, _SPELLING])
+        np.maximum.at(by_word[:, _SPELLING], owners, facts[:, COLUMN["spelling_probability"]])
 
-        features = by_candidate.reshape(targets.size, -1).dot(_CANDIDATE_TERMS).reshape(*targets.shape, -1)
-        features += by_node.dot(_NODE_TERMS)[:, None]
-        return np.maximum(features, 0, out=features)
+        situated = facts[np.arange(len(facts)), _SITUATED_COLUMNS[links][owners], None]
+        target_counts = target.counts[targets, None], self._alignment_counts[targets, None]
+        target_flags = _FLAGS.take(target.pos[targets] << 2 | target.traits[targets], axis=0)
+        columns = [facts, situated, *target_counts, target_flags, by_word.take(owners, axis=0)]
+        return rectify(_TERMS.dot(np.concatenate(columns, axis=1).astype(np.float32).T))
 
 
 def _flags(*columns: np.ndarray) -> np.ndarray:
     """Bytes along a last axis, in which a flag that is set is worth 1."""
-    return np.stack(np.broadcast_arrays(*columns), axis=-1) * np.uint8(STEPS)
+    return np.stack(columns, axis=-1) * np.uint8(STEPS)
 
 
 def _terms(facts: Sequence[str]) -> np.ndarray:
-    """The weight of each fact in each feature. Shape: (facts, features)."""
+    """The weight of each fact in each feature. Shape: (features, facts)."""
     sums: list[Mapping[str, float]] = [{} for _ in CONTEXT_FEATURES]
     sums += [feature.terms or {feature.name: 1} for feature in WORD_FEATURES[len(sums) :]]
-    return np.array([[terms.get(fact, 0) / STEPS for terms in sums] for fact in facts], np.float32)
+    return np.array([[terms.get(fact, 0) / STEPS for fact in facts] for terms in sums], np.float32)
 
 
-_CANDIDATE_TERMS = _terms([*CANDIDATE_FACTS, "situated_alignment_probability", *_TARGET_FACTS])
-_NODE_TERMS = _terms(_NODE_FACTS)
-_POS, _TRAITS = np.ogrid[:16, :4]
-_TARGET_FLAGS = _flags(_POS == ADJ, _TRAITS & IS_TERM > 0, _TRAITS & IS_UNLISTED > 0)  # (pos, traits, flags)
+_TERMS = _terms([*CANDIDATE_FACTS, "situated_alignment_probability", *_TARGET_FACTS, *_NODE_FACTS])
+_POS, _TRAITS = divmod(np.arange(64), 4)
+_FLAGS = _flags(_POS == ADJ, _TRAITS & IS_TERM > 0, _TRAITS & IS_UNLISTED > 0)  # (4 * pos + traits, flags)
 _LINK_FLAGS = _flags(IS_ROOT, np.ones(LINKS, np.bool_))
 _SPELLING = _NODE_FACTS.index("source_spelling_probability")

@@ -16,7 +16,7 @@ _WATCH_SECONDS = 0.1
 
 def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)  # shards make many small objects and no cycles
+    gc.set_threshold(3_000_000)  # shards make many small objects and no cycles
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a task prints must not mix with the answers
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

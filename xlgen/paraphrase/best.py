@@ -116,7 +116,8 @@ class BestParaphraser:
             if structure == "NPN" and WORDING in self._weights:
                 confidence *= float(support.max() / (support.sum() + self._weights[WORDING]["doubt"]))
         forms = [self._renderer.forms(entry) for entry in entries]
-        text, adjective, noun, *_ = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
+        rendered = self._renderer.render((), Shape(nodes), entries, forms, tuple(links))
+        text, adjective, noun = rendered.text, rendered.adjective, rendered.noun
         found = Paraphrase(
             text, adjective, noun, round(confidence, 4), float(probability / total), (), structure=structure
         )

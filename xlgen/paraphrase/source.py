@@ -63,7 +63,9 @@ class SourceReader:
             weight = noun.occurrences * (1 if noun.cells & adjective.cells else _DISAGREEMENT)
             if len(words) == 2:
                 link = ADJECTIVE_BEFORE if at else ADJECTIVE_AFTER
-                lift = self._language.usage.lift(noun.entry, adjective.entry, link)
+                lift = np.exp(
+                    self._language.usage.log_lift(*np.array([[noun.entry], [adjective.entry], [link]]))
+                ).item()
                 weight *= adjective.occurrences * lift * (link_counts[link] >= 1)
             is_plural = not (noun.cells & adjective.cells or noun.cells) & ~PLURAL_CELLS
             if weight > 0:

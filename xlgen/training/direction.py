@@ -162,4 +162,4 @@ def _pruned(candidates: Candidates, direction: Direction, scorer: Network) -> Ca
 def _features(direction: Direction, candidates: Candidates, links: np.ndarray) -> np.ndarray:
     """Out of context, and in no field. Shape: (rows, `WORD_FEATURES`)."""
     facts = np.pad(candidates.evidence, ((0, 0), (0, len(CANDIDATE_FACTS) - len(STORED))))
-    return direction.word_facts.features(candidates.sources, links, candidates.targets[:, None], facts[:, None])[:, 0]
+    return direction.word_facts.features(candidates.sources, links, np.arange(len(links)), candidates.targets, facts).T

@@ -19,13 +19,15 @@ from xlgen.model.scorers import Scorers
 from xlgen.training.references import ReferenceSet
 from xlgen.translate.confidence import gather_evidence
 from xlgen.translate.engine import Engine
-from xlgen.translate.parse import Forest, Parser
+from xlgen.translate.forest import Forest
+from xlgen.translate.parse import Parser
 from xlgen.translate.ranking import rank, write
 from xlgen.translate.render import Rendered
 from xlgen.translate.search import Beam
 
 _TRAINING_BEAM = Beam(8.0, 30)
 _LINK_ROUNDS = 2
+_JUDGED = 3  # translations of each phrase, for the calibrators
 _SENSE_WEIGHT = 5.0
 # References that were extracted word by word lack the free translations, and so underrate a term against its words.
 _TERM_LEAD = 0.3
@@ -157,19 +159,20 @@ class Fitter:
     def _word_choices(self, parsed: _Parsed, scorers: Scorers) -> Choices | None:
         """A candidate is right if one of its forms stands in a reference."""
         forest, engine = parsed.forest, Engine(self.direction, field=parsed.field, scorers=scorers)
-        grid, phrases = engine.describe(forest).grid, forest.phrases[forest.parses]  # (nodes,)
+        candidates, phrases = engine.describe(forest).candidates, forest.phrases[forest.parses]  # (nodes,)
         is_judged = np.array(list(map(_is_whole, parsed.expected)))[phrases] | ~forest.is_modifier
-        is_weighed = grid.is_allowed & is_judged[:, None]
-        for cell, candidate in grid.extras.items():
-            is_weighed[cell] &= candidate.probability is None
-        nodes, slots = is_weighed.nonzero()
+        is_weighed = is_judged[candidates.nodes]
+        for row, candidate in candidates.extras.items():
+            is_weighed[row] &= candidate.probability is None
+        rows = is_weighed.nonzero()[0]
+        nodes = candidates.nodes[rows]
         texts = [[f" {key_of(found.target or found.noun or '')} " for found in refs] for refs in parsed.expected]
         is_alone, grammar = forest.sizes[forest.parses] == 1, self.direction.target.grammar
         spellings_by_forms: dict[tuple[str, ...], list[str]] = {}
         matches: list[str] = []
-        for node, slot in zip(nodes.tolist(), slots.tolist(), strict=True):
-            extra = grid.extras.get((node, slot))
-            forms = extra.lexeme.forms if extra else engine.renderer.forms(int(grid.entries[node, slot]))
+        for node, row in zip(nodes.tolist(), rows.tolist(), strict=True):
+            extra = candidates.extras.get(row)
+            forms = extra.lexeme.forms if extra else engine.renderer.forms(int(candidates.entries[row]))
             if forms not in spellings_by_forms:
                 keys = {key_of(form) for form in forms if form}
                 spellings_by_forms[forms] = [f" {key} " for key in keys.union(*map(grammar.short_spellings, keys))]
@@ -178,7 +181,7 @@ class Fitter:
             matches.append(max(found, key=len, default=""))
         is_right = _is_whole_match(matches, nodes.tolist())
         weights = np.exp(forest.log_probabilities)[forest.parses] * parsed.weights[phrases]  # (nodes,)
-        return Choices.or_none(grid.features[nodes, slots], nodes, is_right, weights[nodes]) if len(nodes) else None
+        return Choices.or_none(candidates.features.T[rows], nodes, is_right, weights[nodes]) if len(nodes) else None
 
     def _link_choices(self, parsed: _Parsed, scorers: Scorers) -> Choices | None:
         """The hypotheses of each phrase that has a right one."""
@@ -202,9 +205,9 @@ class Fitter:
         """For each calibrator, the likelier translations and whether they are right."""
         engine = Engine(self.direction, field=parsed.field, scorers=scorers)
         search = engine.search(engine.describe(parsed.forest))
-        ranking = rank(search, engine.renderer, top=2)
-        phrases, evidence = [text.phrase for text in ranking.texts], gather_evidence(search, ranking)
-        is_right = _judge([text.rendered for text in ranking.texts], phrases, parsed.expected)
+        ranking = rank(search, engine.renderer, np.full(len(parsed.expected), _JUDGED))
+        phrases, evidence = ranking.phrases.tolist(), gather_evidence(search, ranking)
+        is_right = _judge(ranking.rendered, phrases, parsed.expected)
         # A reference that gives the noun alone is easier to meet than a whole phrase, and would inflate the confidence.
         is_used = np.array([_is_whole(parsed.expected[phrase]) for phrase in phrases], np.bool_)
         by_calibrator = {

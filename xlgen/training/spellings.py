@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from unicodedata import combining, normalize
 
 import numpy as np
@@ -76,7 +77,7 @@ def favour_interjections(senses: dict[str, list[Sense]], inventory: Inventory, i
         labelled = [sense for sense in found if is_labelled[sense.entry]]
         if labelled and all(inventory.pos[sense.entry] == ADV for sense in labelled):
             uses = _INTERJECTION_LEAD * sum(sense.occurrences for sense in found)
-            senses[spelling] = [sense._replace(occurrences=uses) if sense in labelled else sense for sense in found]
+            senses[spelling] = [replace(sense, occurrences=uses) if sense in labelled else sense for sense in found]
 
 
 def _negated(lexeme: Lexeme, grammar: Grammar, plain_share: float) -> tuple[str, str] | None:

@@ -3,44 +3,53 @@
 import numpy as np
 
 from xlgen.composition.network import Network
-from xlgen.languages.lexicon import UNLISTED_NOUN
-from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.model.features import LINK_ROW
-from xlgen.translate.attachment_features import Pairs, Scene, describe_attachments, set_sibling_features
+from xlgen.model.link_tables import Proposals
+from xlgen.model.usage import FACT_CLASS_BITS
+from xlgen.ragged import peaks_of, ranges_of
+from xlgen.translate.attachment_features import describe_attachments, set_sibling_features
 from xlgen.translate.candidates import IMPOSSIBLE
+from xlgen.translate.pairs import ALIGNED, Pairs, Scene, find_pairs
 
 # The features that say that translators have joined these very words with this link.
 ALIGNED_ROWS = np.array([LINK_ROW["linked_pair_alignment_count"], LINK_ROW["linked_list_pair_alignment_count"]])
-_FIRST_SLOT = np.where(np.arange(MOST_CANDIDATES), -np.inf, 0)
+# A link that no text has for its pair is scored only if it is promising. It loses so much of the margin, and of its
+# pair's gap this share. Its promise is a blend of how likely it is for the source's link and for the source's words.
+_UNSEEN_HANDICAP, _GAP_SHARE = 1.5, 0.7
+_BY_LINK, _BY_WORDS, _LEAST_BY_WORDS = 0.3, 0.7, -9
 
 
 class Attachments:
-    """Rows of (node, slot, link), ordered by `keys`: node * `MOST_CANDIDATES` + the slot of the head's lemma.
+    """Rows of (node, candidate, link), in order of the node and then of the candidate of its head.
 
     A score is the link scorer's, less how far the lemma's log probability is behind the node's best, which is in
     `peaks`. `is_inside` says whether the node stands between its head and its earlier sibling.
     """
 
     def __init__(self, scene: Scene, scorer: Network, margin: float) -> None:
-        self._scorer, nodes = scorer, scene.forest.nodes
-        self.peaks = np.maximum.reduce(scene.word_scores, axis=1, initial=IMPOSSIBLE / 2)  # (nodes,)
-        gaps = self.peaks[:, None] - scene.word_scores  # (nodes, slots)
-        pairs = _likely_pairs(scene, gaps, margin)
-        proposals = scene.direction.link_tables.propose(
-            nodes.link[pairs.nodes], pairs.entries, nodes.number_is_fixed[pairs.nodes]
-        )
+        self._scorer, forest, owners = scorer, scene.forest, scene.candidates.nodes
+        self.peaks = np.maximum(peaks_of(scene.word_scores, owners, len(forest.entries)), IMPOSSIBLE / 2)  # (nodes,)
+        gaps = self.peaks[owners] - scene.word_scores  # (candidates,)
+        pairs = find_pairs(scene, gaps, margin)
+        proposals = _promising_links(scene, pairs, margin)
         # This table is the search's largest, so it is never copied: an attachment has a column of it.
         self._table = describe_attachments(scene, pairs, proposals)  # (`LINK_FEATURES`, proposals)
-        is_allowed = ~proposals.needs_alignment
-        if not is_allowed.all():
-            is_allowed |= self._table[ALIGNED_ROWS].any(axis=0)
-        self._columns = is_allowed.nonzero()[0]
-        rows, self.links = proposals.rows[self._columns], proposals.links[self._columns]
-        self.nodes, self.slots, self.entries = pairs.nodes[rows], pairs.slots[rows], pairs.entries[rows]
-        self.keys = self.nodes * MOST_CANDIDATES + pairs.head_slots[rows]
-        self._gaps = gaps.take(pairs.cells[rows])
-        self.scores = scorer(self._table.T).take(self._columns) - self._gaps
+        rows, self.links, self._columns = proposals.rows, proposals.links, np.arange(len(proposals.rows))
+        self.nodes, self.candidates = pairs.nodes[rows], pairs.candidates[rows]
+        self._gaps = gaps[self.candidates]
+        self.scores = scorer(self._table.T)[:, 0] - self._gaps
         self._sibling_links, self.is_inside = np.full(len(rows), -1), np.zeros(len(rows), np.bool_)
+
+        # A node has a group of attachments for each candidate of its head, and a root has one.
+        starts, sizes = ranges_of(owners, len(forest.entries))
+        groups = sizes[forest.parents]
+        self._first_groups = np.add.accumulate(groups) - groups - starts[forest.parents]  # (nodes,)
+        self._ranges = ranges_of(self._first_groups[self.nodes] + pairs.head_candidates[rows], int(groups.sum()) + 1)
+
+    def under(self, nodes: np.ndarray, heads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The start and the size of the run of each node's attachments, if its head has the attachment in `heads`."""
+        groups = self._first_groups.take(nodes, mode="clip") + self.candidates[heads]
+        return self._ranges[0].take(groups, mode="clip"), self._ranges[1].take(groups, mode="clip")
 
     def look_up(self, features: np.ndarray | int, rows: np.ndarray) -> np.ndarray:
         """Some features, by `LINK_ROW` and none of a sibling, of the attachments `rows`. The arguments broadcast."""
@@ -55,30 +64,34 @@ class Attachments:
     def beside(self, rows: np.ndarray, sibling_links: np.ndarray, is_inside: np.ndarray) -> np.ndarray:
         """Add a copy of each of `rows`, scored as standing outside or inside a sibling. Returns the copies' rows."""
         copies = np.arange(len(rows)) + len(self.scores)
-        self.nodes, self.slots, self.links, self.entries, self._columns = (
-            np.append(column, column[rows])
-            for column in (self.nodes, self.slots, self.links, self.entries, self._columns)
+        self.nodes, self.candidates, self.links, self._columns = (
+            np.concatenate([column, column[rows]])
+            for column in (self.nodes, self.candidates, self.links, self._columns)
         )
-        self._sibling_links = np.append(self._sibling_links, sibling_links)
-        self.is_inside = np.append(self.is_inside, is_inside > 0)
-        self.scores = np.append(self.scores, self._scorer(self.features(copies).T)[:, 0] - self._gaps[rows])
+        self._sibling_links = np.concatenate([self._sibling_links, sibling_links])
+        self.is_inside = np.concatenate([self.is_inside, is_inside > 0])
+        self.scores = np.concatenate([self.scores, self._scorer(self.features(copies).T)[:, 0] - self._gaps[rows]])
         return copies
 
 
-def _likely_pairs(scene: Scene, gaps: np.ndarray, margin: float) -> Pairs:
-    """The pairs whose two gaps and whose parse together stay within `margin`. A root's head is a blank, in slot 0."""
-    forest, entries = scene.forest, scene.grid.entries
-    allowances = margin - gaps.take(forest.parents, axis=0)  # (nodes, head slots)
-    allowances[forest.firsts] = margin + _FIRST_SLOT[: gaps.shape[1]]
-    allowances += forest.log_probabilities[forest.parses][:, None]
-    nodes, head_slots = (allowances > 0).nonzero()
-    parents = forest.parents[nodes]
-    heads = np.where(parents != nodes, entries[parents, head_slots], UNLISTED_NOUN)
-    is_likely = gaps.take(nodes, axis=0) < allowances[nodes, head_slots, None]  # (nodes and head slots, slots)
-    # Two different words do not get one translation: web web, for web browser.
-    has_extras = forest.nodes.is_guessed > 0
-    may_repeat = (forest.entries[forest.parents] == forest.entries) | has_extras | has_extras[forest.parents]
-    is_likely &= entries.take(nodes, axis=0) != np.where(may_repeat[nodes], -1, heads)[:, None]
-    rows, slots = is_likely.nonzero()
-    cells = nodes[rows] * gaps.shape[1] + slots
-    return Pairs(nodes[rows], slots, cells, entries.take(cells), head_slots[rows], heads[rows])
+def _promising_links(scene: Scene, pairs: Pairs, margin: float) -> Proposals:
+    """Of the links that each pair may take: those that it has been seen with, and those near its most promising."""
+    forest, direction = scene.forest, scene.direction
+    nodes = forest.nodes
+    proposals = direction.link_tables.propose(
+        nodes.link[pairs.nodes], pairs.entries, nodes.number_is_fixed[pairs.nodes]
+    )
+    rows, links = proposals.rows, proposals.links
+    classes = FACT_CLASS_BITS.take(pairs.facts)  # (registers, facts, pairs), a bit for each class of link
+    link_bits = direction.target.usage.class_bits[links]
+    is_seen = np.bitwise_or.reduce(classes, axis=(0, 1))[rows] & link_bits > 0
+    is_aligned = np.bitwise_or.reduce(classes[:, ALIGNED])[rows] & link_bits > 0
+
+    by_words = np.maximum(scene.link_scores(pairs.nodes[rows], links), _LEAST_BY_WORDS)
+    is_allowed = is_aligned | ~proposals.needs_alignment
+    promise = np.where(is_allowed, _BY_LINK * proposals.log_probabilities + _BY_WORDS * by_words, IMPOSSIBLE)
+    allowances = np.maximum(margin - _UNSEEN_HANDICAP - _GAP_SHARE * pairs.gaps, 0)  # (pairs,)
+    allowances[(~forest.is_modifier | (nodes.is_graded > 0))[pairs.nodes]] = np.inf
+    floors = peaks_of(promise, rows, len(allowances)) - allowances
+    kept = (is_allowed & (is_seen | (promise >= floors[rows]))).nonzero()[0]
+    return Proposals._make([column[kept] for column in proposals])

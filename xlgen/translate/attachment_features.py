@@ -1,7 +1,6 @@
 """The evidence for an attachment, each piece computed once for all the attachments that share it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from xlgen.formats.squeeze import LOG_COUNTS
 from xlgen.languages.lexicon import IS_TERM
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_ADJECTIVE, IS_BARE, IS_PLURAL, IS_ROOT, LINKS
 from xlgen.languages.tags import NOUN
-from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.model.features import (
     COLUMN,
     EDGE_FEATURES,
@@ -19,42 +17,17 @@ from xlgen.model.features import (
     REPEATED_FEATURES,
     SIBLING_FEATURES,
     WORD_COLUMN,
-    WORD_FEATURES,
     Feature,
 )
 from xlgen.model.link_tables import Proposals
-from xlgen.model.phrases import Direction
-from xlgen.model.usage import LINK_CLASSES, unpack_facts
-from xlgen.ragged import in_chunks, row_log_softmax
-from xlgen.translate.candidates import CandidateGrid
-from xlgen.translate.parse import Forest
+from xlgen.model.usage import AS_HEAD, FACT_CLASSES, FACT_COUNTS, LINK_CLASSES
+from xlgen.ragged import column_log_softmax, in_chunks
+from xlgen.translate.pairs import ALIGNED, REGISTERS, Pairs, Scene
 
 Columns = dict[str, np.ndarray]
 _TYPICAL_RARITY = 2  # added to a log rate, so that a usual link is near 0, which is what a root has
 _LEAST_LOG_PROBABILITY = -9
 _USUAL_NUMBER = np.log(0.7)
-
-
-class Scene(NamedTuple):
-    """A batch of parses, with all that is known of its words."""
-
-    forest: Forest
-    grid: CandidateGrid
-    word_scores: np.ndarray  # (nodes, slots) log probabilities
-    link_scores: np.ndarray  # (nodes, links) log probabilities, by the composition of the source words
-    direction: Direction
-    field: int
-
-
-class Pairs(NamedTuple):
-    """A lemma for a node and one for its head. `cells` index the grid, flattened. Shapes: (pairs,)."""
-
-    nodes: np.ndarray
-    slots: np.ndarray
-    cells: np.ndarray
-    entries: np.ndarray
-    head_slots: np.ndarray
-    heads: np.ndarray
 
 
 def describe_attachments(scene: Scene, pairs: Pairs, proposals: Proposals) -> np.ndarray:
@@ -113,13 +86,11 @@ def _of_nodes(scene: Scene) -> Columns:
 
 
 def _of_words(scene: Scene, pairs: Pairs) -> Columns:
-    forest = scene.forest
-    repeated = scene.grid.features.take(pairs.cells * len(WORD_FEATURES) + _REPEATED_OFFSETS)
-    head_scores = scene.word_scores[forest.parents[pairs.nodes], pairs.head_slots]
+    repeated = scene.candidates.features[_REPEATED].take(pairs.candidates, axis=1)
     return {
         **{feature.name: values for feature, values in zip(REPEATED_FEATURES, repeated, strict=True)},
-        "word_probability": scene.word_scores.take(pairs.cells),
-        "head_probability": head_scores * forest.is_modifier[pairs.nodes],
+        "word_probability": scene.word_scores[pairs.candidates],
+        "head_probability": scene.word_scores[pairs.head_candidates] * scene.forest.is_modifier[pairs.nodes],
     }
 
 
@@ -127,11 +98,11 @@ def _of_links(scene: Scene, pairs: Pairs, proposals: Proposals) -> Columns:
     """How likely each link is: for its source link, for its source words, and for its target words."""
     rows, links = proposals.rows, proposals.links
     nodes, modifies = pairs.nodes[rows], _MODIFIES[links]
-    in_lists = scene.direction.list_link_rarities[scene.field, scene.forest.nodes.link[nodes], links]
+    in_lists = scene.direction.list_link_rarities[scene.field].take(scene.forest.nodes.link[nodes] * LINKS + links)
     return {
         "link_probability": proposals.log_probabilities,
         "list_link_probability": (_TYPICAL_RARITY - LOG_COUNTS.take(in_lists)) * modifies,
-        "composed_link": _centred(scene.link_scores[nodes, links]) * modifies,
+        "composed_link": _centred(scene.link_scores(nodes, links)) * modifies,
         "composed_target_link": _compose_targets(scene, pairs, proposals),
     }
 
@@ -148,40 +119,39 @@ def _compose_targets(scene: Scene, pairs: Pairs, proposals: Proposals) -> np.nda
 
     def score(chunk: slice) -> np.ndarray:
         phrases = composition.compose(target.vectors(heads[chunk]), target.vectors(modifiers[chunk]), setting)
-        return row_log_softmax(phrases.dot(composition.link_scores[side]))
+        return column_log_softmax(composition.link_scores[side].T.dot(phrases.T))
 
-    scores = in_chunks(score, len(heads), 512)  # (pairs of nouns, links)
-    rows = (are_nouns.cumsum() - 1)[proposals.rows]
-    return _centred(scores[rows, proposals.links]) * are_nouns[proposals.rows]
+    distinct, columns = (
+        np.unique(heads << 32 | modifiers, return_inverse=True)
+        if len(heads) > 64
+        else (heads << 32 | modifiers, np.arange(len(heads)))
+    )
+    heads, modifiers = distinct >> 32, distinct & 0xFFFFFFFF
+    scores = in_chunks(score, len(heads), 256, axis=1)  # (links, pairs of nouns)
+    columns = columns[np.add.accumulate(are_nouns, dtype=np.intp) - 1][proposals.rows]
+    return _centred(scores.take(proposals.links * len(heads) + columns)) * are_nouns[proposals.rows]
 
 
 def _add_counts(
     scene: Scene, pairs: Pairs, proposals: Proposals, by_node: Columns, by_pair: Columns, by_edge: Columns
 ) -> None:
     """How often the target words were seen together, and as translations of the source's: in all text, and in lists."""
-    forest, direction, rows, links = scene.forest, scene.direction, proposals.rows, proposals.links
-    target = direction.target
-    ends = target.stand_ins[np.array([pairs.entries, pairs.heads])]  # (modifier or head, pairs)
+    target, rows, links = scene.direction.target, proposals.rows, proposals.links
+    ends = target.stand_ins[[pairs.entries, pairs.heads]]  # (modifier or head, pairs)
     by_pair["modifier_count"], by_pair["head_count"] = LOG_COUNTS.take(target.lexicon.counts[ends])
     ends_by_edge, modifies = ends.take(rows, axis=1), _MODIFIES[links]
-    class_rows = target.usage.classes[links] * 256
-    slot_pairs = (pairs.nodes * MOST_CANDIDATES + pairs.head_slots) * MOST_CANDIDATES + pairs.slots
-    listed = scene.grid.listed
-    are_listed = (pairs.slots < listed[pairs.nodes]) & (pairs.head_slots < listed[forest.parents[pairs.nodes]])
-    is_asked = forest.is_modifier & (listed > 0) & (listed[forest.parents] > 0)  # (nodes,)
-    registers = ("", target.usage, direction.aligned_pairs), ("list_", target.list_usage, direction.list_aligned_pairs)
-    for prefix, usage, aligned_pairs in registers:
-        seen = usage.pair_facts(ends[1], ends[0])  # (commonest links, pairs)
-        by_pair[f"{prefix}pair_count"] = np.log1p(np.add.reduce(_FACT_COUNTS.take(seen)))
-        by_edge[f"linked_{prefix}pair_count"] = np.add.reduce(_IN_CLASS.take(class_rows + seen.take(rows, axis=1)))
-        rates = (usage.log_rate(ends_by_edge, links, _AS_HEAD) + _TYPICAL_RARITY) * modifies
-        by_edge[f"{prefix}modifier_rate"], by_edge[f"{prefix}head_rate"] = rates
-
-        by_slots, totals = aligned_pairs.find(forest.entries[forest.parents], forest.entries, is_asked)
-        aligned = by_slots.take(slot_pairs) * are_listed  # (pairs,)
-        by_node[f"{prefix}pair_alignment_total"] = totals
-        by_pair[f"{prefix}pair_alignment_count"] = _LOG_FACT_COUNTS.take(aligned)
-        by_edge[f"linked_{prefix}pair_alignment_count"] = _IN_CLASS.take(class_rows + aligned[rows])
+    in_class = _IN_CLASS.take(target.usage.classes[links] * 256 + pairs.facts.take(rows, axis=2))  # as `pairs.facts`
+    pair_counts = np.log1p(np.add.reduce(FACT_COUNTS.take(pairs.facts[:, :ALIGNED]), axis=1))
+    linked_counts = np.add.reduce(in_class[:, :ALIGNED], axis=1)
+    aligned_counts = _LOG_FACT_COUNTS.take(pairs.facts[:, ALIGNED])
+    for register, (prefix, (usage, _)) in enumerate(zip(REGISTERS, scene.direction.registers, strict=True)):
+        rates = (usage.log_rate(ends_by_edge, links, AS_HEAD) + _TYPICAL_RARITY) * modifies
+        by_edge[f"{prefix}modifier_rate"], by_edge[f"{prefix}head_rate"] = rates[0], rates[1]
+        by_pair[f"{prefix}pair_count"] = pair_counts[register]
+        by_edge[f"linked_{prefix}pair_count"] = linked_counts[register]
+        by_node[f"{prefix}pair_alignment_total"] = pairs.aligned_totals[register]
+        by_pair[f"{prefix}pair_alignment_count"] = aligned_counts[register]
+        by_edge[f"linked_{prefix}pair_alignment_count"] = in_class[register, ALIGNED]
 
 
 def _of_number(scene: Scene, pairs: Pairs, proposals: Proposals) -> Columns:
@@ -189,7 +159,7 @@ def _of_number(scene: Scene, pairs: Pairs, proposals: Proposals) -> Columns:
     can_choose = scene.direction.link_tables.has_number(pairs.entries)
     was_plural = IS_PLURAL[nodes.link[pairs.nodes]]
     source_has_number = (nodes.pos == NOUN) & (nodes.number_is_open == 0)
-    as_translated = scene.grid.facts[pairs.nodes, pairs.slots, COLUMN["plural_share_0"] + was_plural]
+    as_translated = scene.candidates.facts[pairs.candidates, COLUMN["plural_share_0"] + was_plural]
     as_used = np.maximum(scene.direction.target.lexicon.plural_shares[pairs.entries], 1) * can_choose
     changes = (can_choose & source_has_number[pairs.nodes])[rows] & (IS_PLURAL[links] != was_plural[rows])
     log_shares = _LOG_SHARES.take(_NUMBER_ROWS[links] + as_translated[rows])
@@ -219,12 +189,10 @@ def _stack(features: Sequence[Feature], values: Mapping[str, np.ndarray]) -> np.
     return np.array([values[feature.name] for feature in features], np.float32)
 
 
-_REPEATED_OFFSETS = np.array([[WORD_COLUMN[feature.name]] for feature in REPEATED_FEATURES])
-_AS_HEAD = np.array([[0], [1]])
+_REPEATED = slice(WORD_COLUMN[REPEATED_FEATURES[0].name], WORD_COLUMN[REPEATED_FEATURES[-1].name] + 1)
 _BYTES = np.arange(256, dtype=np.uint8)
-_FACT_CLASSES, _FACT_COUNTS = unpack_facts(_BYTES)
-_LOG_FACT_COUNTS = np.log1p(_FACT_COUNTS)
-_IN_CLASS = _LOG_FACT_COUNTS * (np.arange(LINK_CLASSES)[:, None] == _FACT_CLASSES)  # (link class, packed fact)
+_LOG_FACT_COUNTS = np.log1p(FACT_COUNTS)
+_IN_CLASS = _LOG_FACT_COUNTS * (np.arange(LINK_CLASSES)[:, None] == FACT_CLASSES)  # (link class, packed fact)
 # The log share of the singular, then of the plural, by the plural's share as a byte; the byte 0 says nothing.
 _LOG_SHARES = np.log((np.array([255 - _BYTES, _BYTES], np.float32) + 1) / 257) * (_BYTES > 0)
 _MODIFIES, _NUMBER_ROWS = (~IS_ROOT).astype(np.float32), IS_PLURAL * 256

@@ -1,4 +1,4 @@
-"""Each node's candidate lemmas, from the model's table and from the node's reading, side by side in one grid."""
+"""The candidate lemmas of every node, from the model's table and from the node's reading."""
 
 from dataclasses import dataclass
 
@@ -9,10 +9,11 @@ from xlgen.languages.lexicon import NAME
 from xlgen.languages.tags import ADJ
 from xlgen.languages.terms import placeholder
 from xlgen.model.candidate_table import MOST_CANDIDATES
-from xlgen.model.features import CANDIDATE_FACTS
+from xlgen.model.features import CANDIDATE_FACTS, COLUMN
 from xlgen.model.phrases import Direction
+from xlgen.ragged import expand
 from xlgen.terms.candidates import Candidate
-from xlgen.translate.parse import Forest
+from xlgen.translate.forest import Forest
 
 IMPOSSIBLE = np.float32(-1e4)
 _HIGHEST_SCORE = 50  # so that its odds fit a float32
@@ -20,65 +21,75 @@ _LEAST_SHARE = 1e-4
 
 
 @dataclass
-class CandidateGrid:
-    """A node's first `listed` slots hold the model's candidates; those of its reading, the `extras`, follow."""
+class Candidates:
+    """Grouped by node. A node's first `listed` slots are the model's; those of its reading, the `extras`, follow."""
 
-    entries: np.ndarray  # (nodes, slots) of the target language
-    facts: np.ndarray  # (nodes, slots, `CANDIDATE_FACTS`)
-    features: np.ndarray  # (nodes, slots, `WORD_FEATURES`)
-    is_allowed: np.ndarray  # (nodes, slots)
-    first_rows: np.ndarray  # (nodes,) in the model's table
+    nodes: np.ndarray  # (candidates,)
+    slots: np.ndarray  # (candidates,)
+    entries: np.ndarray  # (candidates,) of the target language
+    facts: np.ndarray  # (candidates, `CANDIDATE_FACTS`)
+    features: np.ndarray  # (`WORD_FEATURES`, candidates)
     listed: np.ndarray  # (nodes,)
-    extras: dict[tuple[int, int], Candidate]  # by node and slot
+    extras: dict[int, Candidate]  # by candidate
 
     def log_probabilities(self, scorer: Network, bonuses: np.ndarray | None = None) -> np.ndarray:
-        """Shape: (nodes, slots). A node's sum to less than 1: the rest is the probability that none is right."""
-        scores = scorer(self.features.reshape(self.entries.size, -1)).reshape(self.entries.shape)
-        scores = np.where(self.is_allowed, np.minimum(scores, _HIGHEST_SCORE), IMPOSSIBLE)
+        """Shape: (candidates,). A node's sum to less than 1: the rest is the probability that none is right."""
+        scores = np.minimum(scorer(self.features.T)[:, 0], _HIGHEST_SCORE)
         if bonuses is not None:
             scores += bonuses[self.entries]
-        shares = {
-            cell: extra.probability
-            for cell, extra in self.extras.items()
-            if extra.probability is not None and self.is_allowed[cell]
-        }
+        shares = {row: extra.probability for row, extra in self.extras.items() if extra.probability is not None}
         if not shares:
-            return _against_none(scores)
-        nodes, slots = np.array(list(shares)).T
-        taken = np.array(list(shares.values()), np.float32)
-        scores[nodes, slots] = IMPOSSIBLE
-        left = 1 - np.bincount(nodes, taken, len(scores)).astype(np.float32)  # (nodes,)
-        found = _against_none(scores) + np.log(np.maximum(left, _LEAST_SHARE))[:, None]
-        found[nodes, slots] = np.log(np.maximum(taken, _LEAST_SHARE))
+            return self._against_none(scores)
+        rows, taken = np.array(list(shares)), np.array(list(shares.values()), np.float32)
+        scores[rows] = IMPOSSIBLE
+        left = 1 - np.bincount(self.nodes[rows], taken, len(self.listed)).astype(np.float32)  # (nodes,)
+        found = self._against_none(scores) + np.log(np.maximum(left, _LEAST_SHARE))[self.nodes]
+        found[rows] = np.log(np.maximum(taken, _LEAST_SHARE))
         return found
 
+    def _against_none(self, scores: np.ndarray) -> np.ndarray:
+        """A log softmax over each node's candidates and one more rival, which scores 0."""
+        return scores - np.log1p(np.bincount(self.nodes, np.exp(scores))).astype(np.float32)[self.nodes]
 
-def find_candidates(forest: Forest, direction: Direction, field: int) -> CandidateGrid:
-    """The features of context are left at 0."""
-    table, nodes = direction.candidates, forest.nodes
+
+def find_candidates(forest: Forest, direction: Direction, field: int) -> Candidates:
+    """Those whose part of speech suits their node. The features of context are left at 0."""
+    table = direction.candidates
     first_rows, listed = table.starts[forest.entries], table.counts[forest.entries].astype(np.intp)
-    sizes, extras = listed.copy(), {}
-    for node in nodes.is_guessed.nonzero()[0].tolist():
-        reading = forest.reading(node)
+    sizes, extras = listed.copy(), list[Candidate]()
+    for node, reading in forest.readings(forest.nodes.is_guessed.nonzero()[0]):
         added = reading.candidates[:MOST_CANDIDATES]
         kept = 0 if reading.is_closed else min(int(listed[node]), MOST_CANDIDATES - len(added))
-        extras.update({(node, slot): extra for slot, extra in enumerate(added, kept)})
         listed[node], sizes[node] = kept, kept + len(added)
+        extras += added
 
-    slots = np.arange(max(*sizes.tolist(), 1))
-    rows = first_rows[:, None] + slots  # (nodes, slots)
+    nodes, rows = expand(first_rows, sizes)
+    slots = rows - first_rows[nodes]
     entries = table.targets.take(rows, mode="clip").astype(np.intp)
-    for cell, extra in extras.items():
-        entries[cell] = _stand_in(extra, forest.entries[cell[0]])
-    facts = direction.candidate_facts(rows, slots < listed[:, None], entries, field)
+    is_listed = slots < listed[nodes]
+    extra_rows = (~is_listed).nonzero()[0]
+    if extras:
+        entries[extra_rows] = list(map(_stand_in, extras, forest.entries[nodes[extra_rows]].tolist()))
+    facts = direction.candidate_facts(rows * is_listed, nodes, is_listed, entries, field)
     pos = direction.target.lexicon.pos[entries]
-    for cell, extra in extras.items():
-        facts[cell] = [min(round(extra.evidence.get(name, 0)), 255) for name in CANDIDATE_FACTS]
-        pos[cell] = extra.lexeme.pos
+    if extras:
+        facts[extra_rows] = np.frombuffer(b"".join(map(_facts, extras)), np.uint8).reshape(len(extras), -1)
+        pos[extra_rows] = [extra.lexeme.pos for extra in extras]
 
-    is_allowed = np.where(nodes.keeps_pos[:, None], pos == nodes.pos[:, None], pos <= ADJ) & (slots < sizes[:, None])
-    features = direction.word_facts.features(forest.entries, nodes.link, entries, facts)
-    return CandidateGrid(entries, facts, features, is_allowed, first_rows, listed, extras)
+    suits = np.where(forest.nodes.keeps_pos[nodes], pos == forest.nodes.pos[nodes], pos <= ADJ)
+    kept_rows = suits.nonzero()[0]
+    places = zip(kept_rows.searchsorted(extra_rows).tolist(), extras, suits[extra_rows].tolist(), strict=True)
+    by_row = {row: extra for row, extra, is_kept in places if is_kept}
+    nodes, entries, facts = nodes[kept_rows], entries[kept_rows], facts.take(kept_rows, axis=0)
+    features = direction.word_facts.features(forest.entries, forest.nodes.link, nodes, entries, facts)
+    return Candidates(nodes, slots[kept_rows], entries, facts, features, listed, by_row)
+
+
+def _facts(extra: Candidate) -> bytearray:
+    facts = bytearray(len(CANDIDATE_FACTS))
+    for name, value in extra.evidence.items():
+        facts[COLUMN[name]] = min(round(value), 255)
+    return facts
 
 
 def _stand_in(extra: Candidate, source_entry: int) -> int:
@@ -86,8 +97,3 @@ def _stand_in(extra: Candidate, source_entry: int) -> int:
     if extra.lexeme.pos != ADJ and extra.lexeme.lemma.isupper():
         return NAME
     return extra.entry or (NAME if source_entry == NAME else placeholder(extra.lexeme.pos))
-
-
-def _against_none(scores: np.ndarray) -> np.ndarray:
-    """A log softmax over each row and one more rival, which scores 0."""
-    return scores - np.log1p(np.add.reduce(np.exp(scores), axis=1, keepdims=True))

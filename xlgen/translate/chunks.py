@@ -11,7 +11,7 @@ from xlgen.translate.words import CODE, LABEL, MEASURE, Kind
 _NO_MARKER = Marker()
 
 
-@dataclass
+@dataclass(slots=True)
 class Chunk:
     """The words between two prepositions, by their positions. `items` are its nouns and adjectives, with any degree."""
 
@@ -22,6 +22,7 @@ class Chunk:
     determiners: list[int] = field(default_factory=list)
     numerals: list[int] = field(default_factory=list)
     satellites: list[int] = field(default_factory=list)
+    agreeing_markers: list[int] = field(default_factory=list)  # its article, and any determiners after that
     is_possessor: bool = False
 
     @property
@@ -43,11 +44,11 @@ def find_chunks(kinds: Sequence[Kind], compounds_precede: bool) -> list[Chunk]:
             degree = kind.degree
         elif kind.determiner and kind.marker and (following or chunk.items) and not chunk.numerals:
             chunk.determiners.append(at)
-            chunk.marker = chunk.marker._replace(cells=chunk.marker.cells & kind.marker.cells or kind.marker.cells)
+            chunk.agreeing_markers.append(at)
         elif marker and marker.preposition and (at == 0 or not chunk.is_bare):
-            chunks[len(chunks) - (at == 0) :] = [Chunk(marker, at, kind.preposition)]
+            chunks[len(chunks) - (at == 0) :] = [Chunk(marker, at, kind.preposition, agreeing_markers=[at])]
         elif marker and not marker.preposition and chunk.is_bare and not chunk.marker.article:
-            chunk.marker = marker._replace(preposition=chunk.marker.preposition)
+            chunk.marker, chunk.agreeing_markers = marker._replace(preposition=chunk.marker.preposition), [at]
         elif kind.is_possessive and following and not chunk.is_bare and len(chunks) <= 2:
             chunk.is_possessor = True
             chunks.append(Chunk())

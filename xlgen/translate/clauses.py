@@ -1,8 +1,11 @@
 """Whether words that parse as a noun phrase are rather a clause: `the dog runs`."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from math import prod
+from itertools import chain
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from xlgen.translate.words import Word
 
@@ -13,26 +16,46 @@ _WEAKEST_LINK = 0.02  # of a tree against its words taken as independent; rare w
 _VERB_ANYWHERE, _VERB_AFTER_SUBJECT, _VERB_IN_THE_MIDDLE = 20, 1.5, 0.4
 
 
-def noun_phrase_probability(words: Sequence[Word], tree_probability: float, genitive: str) -> float:
+class ClauseOdds(NamedTuple):
+    """For one phrase, or with an array in each field, for many."""
+
+    probability: Any  # of the words as a clause
+    least_tree_probability: Any  # that the words count as having as a noun phrase
+
+    @classmethod
+    def of(cls, phrases: Sequence["ClauseOdds"]) -> "ClauseOdds":
+        return cls(*np.fromiter(chain.from_iterable(phrases), float, 2 * len(phrases)).reshape(-1, 2).T)
+
+    def against(self, tree_probabilities: np.ndarray) -> np.ndarray:
+        """The probability that each phrase is a noun phrase."""
+        as_noun_phrase = np.maximum(tree_probabilities, self.least_tree_probability)
+        return as_noun_phrase / (as_noun_phrase + self.probability)
+
+
+NO_VERB, _SURELY_A_CLAUSE = ClauseOdds(0.0, 1.0), ClauseOdds(inf, 1.0)
+
+
+def clause_odds(words: Sequence[Word], genitive: str) -> ClauseOdds:
     """The rival reading: any one of the words is a verb, and the words are independent."""
-    if len(words) == 1 or not any(word.verb_odds for word in words):
-        return 1.0
-    odds = [words[0].verb_odds]
-    for before, word in pairwise(words):
+    before = words[0]
+    odds, independent = [before.verb_odds], before.frequency
+    for word in words[1:]:
+        if marker := word.kind.marker:
+            if word.kind.preposition == "by":
+                odds[-1] = 0  # a participle: signed by
+            elif marker.preposition and (len(odds) == 1 or marker.preposition == genitive):
+                odds[-1] *= _BEFORE_PREPOSITION
         # A verb follows a noun, and tends to look the other number: dogs bark, dog barks.
         suits_verb = 0.2 if word.is_plural == before.is_plural else 3 + 40 * before.is_plural
         odds.append(word.verb_odds * before.noun_share * suits_verb)
-    for at, following in enumerate(words[1:]):
-        preposition = following.kind.marker and following.kind.marker.preposition
-        if following.kind.preposition == "by":
-            odds[at] = 0  # a participle: signed by
-        elif preposition and (at == 0 or preposition == genitive):
-            odds[at] *= _BEFORE_PREPOSITION
+        independent *= word.frequency
+        before = word
+    if len(words) == 1 or not (total := sum(odds)):
+        return NO_VERB
     if has_subject(words) and any(_is_predicate(words, at, odds[at]) for at in range(1, len(words))):
-        return 0.0
-    is_plain_to_see = words[0].kind.marker or len(words) == 2 or max(odds) > _VERB_ANYWHERE
-    lift = tree_probability / prod([word.frequency for word in words])
-    return 1 / (1 + _CLAUSE_ODDS * sum(odds) / (lift if is_plain_to_see else max(lift, _WEAKEST_LINK)))
+        return _SURELY_A_CLAUSE
+    is_plain_to_see = len(words) == 2 or words[0].kind.marker or max(odds) > _VERB_ANYWHERE
+    return ClauseOdds(_CLAUSE_ODDS * total * independent, 0.0 if is_plain_to_see else _WEAKEST_LINK * independent)
 
 
 def has_subject(words: Sequence[Word]) -> bool:

@@ -31,8 +31,7 @@ class ConfidenceEvidence(NamedTuple):
 
 def gather_evidence(search: Search, ranking: Ranking) -> ConfidenceEvidence:
     attachments, hypotheses = search.attachments, ranking.hypotheses
-    rows, whole_rows = np.array([(text.row, text.whole_row) for text in ranking.texts], np.intp).reshape(-1, 2).T
-    shares = np.array([text.share for text in ranking.texts])
+    rows, whole_rows, shares = ranking.rows, ranking.whole_rows, ranking.shares
     chosen = hypotheses.chosen.take(rows, axis=0).T  # (nodes, texts)
     by_node = attachments.look_up(_SUMMED_ROWS, chosen) * (chosen >= 0)  # (features, nodes, texts)
     words_score, *sums = np.add.reduce(by_node, axis=1)
@@ -60,13 +59,13 @@ def gather_evidence(search: Search, ranking: Ranking) -> ConfidenceEvidence:
 
 def _copy_ceilings(search: Search, chosen: np.ndarray) -> np.ndarray:
     """A phrase is no surer than a word that was copied into it on a guess."""
-    copies = [(cell, extra.probability) for cell, extra in search.grid.extras.items() if extra.origin == "copied"]
+    copies = [(row, extra.probability) for row, extra in search.candidates.extras.items() if extra.origin == "copied"]
     if not copies:
         return np.ones(chosen.shape[1])
-    by_cell = np.ones(search.grid.entries.shape)
-    for cell, probability in copies:
-        by_cell[cell] = probability or 1
-    by_node = by_cell[search.attachments.nodes[chosen], search.attachments.slots[chosen]]
+    by_candidate = np.ones(len(search.candidates.entries))
+    for row, probability in copies:
+        by_candidate[row] = probability or 1
+    by_node = by_candidate[search.attachments.candidates[chosen]]
     return np.minimum.reduce(np.where(chosen >= 0, by_node, 1))
 
 

@@ -10,10 +10,10 @@ from xlgen.model.phrases import Direction
 from xlgen.model.scorers import Scorers
 from xlgen.terms.candidates import Origin
 from xlgen.translate.attach import ALIGNED_ROWS
-from xlgen.translate.ranking import Ranking, Text
+from xlgen.translate.ranking import Ranking
 from xlgen.translate.search import Search
 
-_ATTESTING = [COLUMN["attested_weight"], COLUMN["dictionary_weight"]]
+_ATTESTING = np.array([[COLUMN["attested_weight"]], [COLUMN["dictionary_weight"]]])
 _BY_ORIGIN = {
     "glossary": "from your glossary",
     "memory": "from your translation memory",
@@ -37,27 +37,30 @@ _LEAST_ADVANTAGE = 0.3  # in log odds
 
 def find_origins(search: Search, ranking: Ranking) -> list[Origin]:
     """A text is `attested` if a source has the whole phrase with this translation."""
-    grid, attachments, hypotheses = search.grid, search.attachments, ranking.hypotheses
-    rows = np.array([text.row if text.whole_row < 0 else text.whole_row for text in ranking.texts], np.intp)
-    sizes, chosen = search.forest.sizes[hypotheses.parses[rows]], hypotheses.chosen[rows]
-    nodes, slots = attachments.nodes[chosen[:, 0]], attachments.slots[chosen[:, 0]]
-    is_listed = grid.facts[nodes, slots][:, _ATTESTING].any(axis=1)
-    is_aligned = attachments.look_up(ALIGNED_ROWS[:, None], chosen[:, min(1, chosen.shape[1] - 1)]).any(axis=0)
+    candidates, attachments, rows = search.candidates, search.attachments, ranking.telling_rows
+    sizes, chosen = search.forest.sizes[ranking.hypotheses.parses[rows]], ranking.hypotheses.chosen.take(rows, axis=0)
+    heads = attachments.candidates[chosen[:, 0]]
+    is_listed = np.bitwise_or.reduce(candidates.facts[heads, _ATTESTING]) > 0
+    is_aligned = np.add.reduce(attachments.look_up(ALIGNED_ROWS[:, None], chosen[:, min(1, chosen.shape[1] - 1)])) > 0
     is_attested = np.where(sizes == 1, is_listed, is_aligned & (sizes == 2))
     origins: list[Origin] = ["attested" if attested else "composed" for attested in is_attested.tolist()]
-    for at in ((sizes == 1) & (slots >= grid.listed[nodes])).nonzero()[0].tolist():
-        origins[at] = grid.extras[nodes[at], slots[at]].origin
+    alone = (sizes == 1).nonzero()[0] if candidates.extras else rows[:0]
+    for at, row in zip(alone.tolist(), heads[alone].tolist(), strict=True):
+        if extra := candidates.extras.get(row):
+            origins[at] = extra.origin
     return origins
 
 
 class Explainer:
-    def __init__(self, search: Search, ranking: Ranking, direction: Direction, scorers: Scorers) -> None:
-        self._search, self._hypotheses, self._direction, self._scorers = search, ranking.hypotheses, direction, scorers
+    """A text is given by its place in the ranking."""
 
-    def evidence(self, text: Text) -> dict[str, float]:
+    def __init__(self, search: Search, ranking: Ranking, direction: Direction, scorers: Scorers) -> None:
+        self._search, self._ranking, self._direction, self._scorers = search, ranking, direction, scorers
+
+    def evidence(self, text: int) -> dict[str, float]:
         """By how much the score, a log of odds, would fall if each kind of evidence had nothing to say."""
-        attachments, chosen = self._search.attachments, self._chosen(text.row)
-        of_words = self._search.grid.features[attachments.nodes[chosen], attachments.slots[chosen]]
+        attachments, chosen = self._search.attachments, self._chosen(self._ranking.rows[text])
+        of_words = self._search.candidates.features.T[attachments.candidates[chosen]]
         of_links = attachments.features(chosen).T
 
         def score(without: str | None) -> float:
@@ -67,28 +70,30 @@ class Explainer:
 
         return {evidence: round(score(None) - score(evidence), 2) for evidence in EVIDENCE}
 
-    def in_words(self, text: Text, runner_up: Text | None) -> str:
+    def in_words(self, text: int) -> str:
         """`wine → vino: in 9 term lists (food). red → rosso: … Ahead of “vino nero”: term lists favour it.`"""
-        chosen = self._chosen(text.row if text.whole_row < 0 else text.whole_row).tolist()
+        ranking, runner_up = self._ranking, text + 1
+        chosen = self._chosen(ranking.rows[text] if ranking.whole_rows[text] < 0 else ranking.whole_rows[text]).tolist()
         sentences = [self._support(attachment) for attachment in chosen]
         if len(chosen) > 1 and self._search.attachments.look_up(ALIGNED_ROWS[:, None], chosen[1:]).any(axis=0).all():
             sentences.append("Translators have joined these words in this way")
-        if runner_up:
+        if runner_up < len(ranking.phrases) and ranking.phrases[runner_up] == ranking.phrases[text]:
             ours, theirs = self.evidence(text), self.evidence(runner_up)
             leads = sorted(((ours[name] - theirs[name], name) for name in EVIDENCE), reverse=True)
             reasons = [_ADVANTAGES[name] for lead, name in leads[:2] if lead >= _LEAST_ADVANTAGE]
-            sentences.append(f"Ahead of “{runner_up.rendered.text}”: {', and '.join(reasons) or 'on balance'}")
+            sentences.append(f"Ahead of “{ranking.rendered[runner_up].text}”: {', and '.join(reasons) or 'on balance'}")
         return ". ".join(sentences) + "."
 
     def _support(self, attachment: int) -> str:
-        forest, grid, attachments = self._search.forest, self._search.grid, self._search.attachments
-        node, slot = int(attachments.nodes[attachment]), int(attachments.slots[attachment])
-        words, shape = forest.trees[forest.parses[node]]
-        source = words[shape.nodes[node - forest.firsts[forest.parses[node]]].word].text
-        if extra := grid.extras.get((node, slot)):
+        forest, candidates = self._search.forest, self._search.candidates
+        row = int(self._search.attachments.candidates[attachment])
+        node = candidates.nodes[row]
+        source = forest.segmentations[forest.parses[node]].words[forest.nodes.word[node]].text
+        if extra := candidates.extras.get(row):
             return f"{source} → {extra.lexeme.lemma}: {_BY_ORIGIN.get(extra.origin, extra.origin)}"
-        lemma = next(filter(None, self._direction.target.lexicon.forms(grid.entries[node, slot])))
-        reasons = self._reasons(grid.facts[node, slot].tolist(), int(grid.first_rows[node]) + slot)
+        lemma = next(filter(None, self._direction.target.lexicon.forms(int(candidates.entries[row]))))
+        in_table = self._direction.candidates.starts[forest.entries[node]] + candidates.slots[row]
+        reasons = self._reasons(candidates.facts[row].tolist(), int(in_table))
         return f"{source} → {lemma}: {', '.join(reasons) or 'only near it in spelling or in the vector space'}"
 
     def _reasons(self, facts: list[int], row: int) -> Iterator[str]:
@@ -108,4 +113,5 @@ class Explainer:
             yield f"aligned {times} in translated text{'' if lists else of_fields}"
 
     def _chosen(self, row: int) -> np.ndarray:
-        return self._hypotheses.chosen[row, : self._search.forest.sizes[self._hypotheses.parses[row]]]
+        hypotheses = self._ranking.hypotheses
+        return hypotheses.chosen[row, : self._search.forest.sizes[hypotheses.parses[row]]]

@@ -1,6 +1,6 @@
 """Translations of words that the model has no entry for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import log1p
 from operator import itemgetter
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Guessed(NamedTuple):
     candidates: Sequence[Candidate]
 
 
-def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list[Guessed]:
+def guess_word(word: str, direction: Direction, may_be_misspelled: Callable[[], bool] = bool) -> list[Guessed]:
     """Translate `word` by its parts, or spell it as the target language would.
 
     A spelling needs a reason to be believed: it is a known word, or its source is, or the ending marks a learned word.
@@ -43,8 +43,8 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
         return []
     formations = translate_by_parts(word, direction)
     # Misspellings are in the word list too, and a short string respells into some real word by chance.
-    is_real = bool(formations) or (attested is not None and (attested.kind == NOMINAL or not may_be_misspelled))
-    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (may_be_misspelled and not attested)):
+    is_real = bool(formations) or (attested is not None and (attested.kind == NOMINAL or not may_be_misspelled()))
+    if not is_real and (len(word) < _SHORTEST_DOUBTFUL_WORD or (not attested and may_be_misspelled())):
         return []
     found: dict[int, Guessed] = {}
     for probability, lexeme, _ in direction.source.lexicon.analogy.analyse(word, words.get):
@@ -66,12 +66,14 @@ def guess_word(word: str, direction: Direction, may_be_misspelled: bool) -> list
     return list(found.values())
 
 
-def is_international(word: str, direction: Direction, may_be_misspelled: bool = False) -> bool:
+def is_international(word: str, direction: Direction, may_be_misspelled: Callable[[], object] = bool) -> bool:
     """Whether the target language uses `word` as it is, about as much as the source does: Linux, filesystem, xml."""
     native, borrowed = (language.lexicon.word_list.get(word) for language in (direction.source, direction.target))
     if native is None or borrowed is None:
         return False
-    if len(word) < _SHORTEST_WORD or may_be_misspelled:  # then both must know it well, and neither as a word of its own
+    if (
+        len(word) < _SHORTEST_WORD or may_be_misspelled()
+    ):  # then both must know it well, and neither as a word of its own
         return (
             borrowed.kind == UNLISTED
             and min(native.zipf, borrowed.zipf) >= _COMMON_NAME
@@ -84,7 +86,7 @@ def _respell(source: Lexeme, needs_no_check: bool, direction: Direction) -> list
     """The credible spellings of `source` in the target language, with their probabilities; attested ones first."""
     lexicon, lemma = direction.target.lexicon, source.lemma
     in_source = direction.source.lexicon.word_list.get(lemma)
-    ranked = []
+    source_forms, ranked = set(map(str.lower, source.forms)), []
     for spelling, probability in ({lemma: 0.0} | dict(direction.speller.spell(lemma, source.pos))).items():
         if not spelling or (probability < _LEAST_CHECKED and spelling != lemma):
             continue
@@ -94,10 +96,12 @@ def _respell(source: Lexeme, needs_no_check: bool, direction: Direction) -> list
             is_attested = in_source is not None and zipf > max(in_source.zipf - _LOAN_GAP, 0)
             forms = (form if _zipf([form], direction) or not is_attested else form and lemma for form in lexeme.forms)
             lexeme = lexeme._replace(forms=tuple(forms))
+        elif in_source is None and probability < _LEAST_UNCHECKED:
+            continue
         else:
             lexeme = lexicon.analogy.inflect(spelling, source.pos, lexicon.word_list.get)
-            zipf = _zipf(lexeme.cells_by_form().keys() - source.cells_by_form().keys(), direction)
-            is_attested = zipf > 0 and (in_source is not None or probability >= _LEAST_UNCHECKED)
+            zipf = _zipf(set(map(str.lower, lexeme.forms)) - source_forms, direction)
+            is_attested = zipf > 0
         if is_attested or (needs_no_check and probability >= _LEAST_UNATTESTED):
             ranked.append((is_attested, probability, lexeme))
     return [(lexeme, probability) for _, probability, lexeme in sorted(ranked, key=itemgetter(0, 1), reverse=True)]
@@ -137,5 +141,5 @@ def _candidates(
 
 def _zipf(forms: Iterable[str], direction: Direction) -> float:
     """Of the commonest of some target forms that can be a noun or an adjective."""
-    seen = (direction.target.lexicon.word_list.get(form) for form in forms if form)
-    return max((found.zipf for found in seen if found and found.kind != OTHER), default=0.0)
+    seen = map(direction.target.lexicon.word_list.get, filter(None, forms))
+    return max([0.0, *[found.zipf for found in seen if found and found.kind != OTHER]])

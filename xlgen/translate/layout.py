@@ -1,7 +1,7 @@
 """The target's word order for a shape and its links, as slots that the renderer fills."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.grammar import DEFINITE, INDEFINITE
@@ -12,16 +12,20 @@ from xlgen.translate.words import LABEL, MEASURE, Word
 
 # The cells to try for a singular and for a plural; a noun with one number keeps it.
 CELL_ORDERS = ((0, 2, 1, 3), (1, 3, 0, 2))
+# As lists, which are quicker to index one link at a time.
+_HAS_ARTICLE, _IS_BARE, _PREPOSITION = HAS_ARTICLE.tolist(), IS_BARE.tolist(), PREPOSITION.tolist()
 
 
-class Agreement(NamedTuple):
+@dataclass(slots=True)
+class Agreement:
     """The node of the noun that a word agrees with, and the cells to try for that noun."""
 
     noun: int
     cell_order: tuple[int, ...]
 
 
-class Content(NamedTuple):
+@dataclass(slots=True)
+class Content:
     """A noun or an adjective, whose lemma the engine chose."""
 
     agreement: Agreement
@@ -32,7 +36,8 @@ class Content(NamedTuple):
     is_possessor: bool
 
 
-class Fixed(NamedTuple):
+@dataclass(slots=True)
+class Fixed:
     """A determiner or a worded preposition, with its `forms`; or else a numeral or a satellite, with its word's."""
 
     agreement: Agreement
@@ -41,7 +46,8 @@ class Fixed(NamedTuple):
     is_prenominal: bool = False
 
 
-class Opening(NamedTuple):
+@dataclass(slots=True)
+class Opening:
     """A preposition and an article, which may contract. A possessive's article is left out before a relative."""
 
     agreement: Agreement
@@ -64,6 +70,7 @@ class Layout:
         self._language, self._grammar, self._conventions = language, language.grammar, conventions_of(language.code)
         self._kinds, self._nodes = [word.kind for word in words], shape.nodes
         self._links = [link if link >= 0 else ~link for link in signed_links]
+        self._parents = [node.parent for node in shape.nodes]
         self._is_inside = [link < 0 for link in signed_links]
         self._stances = list(map(self._stance, range(len(self._nodes))))
         self.slots = self._phrase(0, False)
@@ -75,12 +82,14 @@ class Layout:
         is_in_name = (is_in_name or has_capital) and self._conventions.has_title_case
         is_prenominal = self._links[index] == ADJECTIVE_BEFORE and node.stance in ("", LEADING)
         content = Content(agreement, index, node, is_prenominal, has_capital or is_in_name, self._is_possessor(index))
+        if not (index in self._parents or node.satellites or node.numerals):
+            return [*self._opening(index, agreement, False), content]
         before, after = self._sides(index)
         placed: dict[str, list[Slot]] = {"before": [], "after": [], LEADING: [], FOLLOWING: [], TRAILING: []}
         compounds_from = None  # where the nouns start among the slots before it
         for side, children in (("before", before), ("after", after)):
             for child in children:
-                if side == "before" and compounds_from is None and IS_BARE[self._links[child]]:
+                if side == "before" and compounds_from is None and _IS_BARE[self._links[child]]:
                     compounds_from = len(placed[side])
                 placed[self._stances[child] or side] += self._phrase(child, is_in_name)
 
@@ -124,7 +133,7 @@ class Layout:
         is_behind = any(other.stance == TRAILING for other in siblings) or (
             node.preposition != "of" and (has_measure or any(other.stance == FOLLOWING for other in siblings))
         )
-        return TRAILING if is_behind and PREPOSITION[self._links[index]] >= 0 else ""
+        return TRAILING if is_behind and _PREPOSITION[self._links[index]] >= 0 else ""
 
     def _is_possessor(self, index: int) -> bool:
         node = self._nodes[index]
@@ -139,7 +148,7 @@ class Layout:
     def _wording(self, index: int) -> str:
         """The preposition from the conventions that takes the place of the engine's link, if any."""
         node, link = self._nodes[index], self._links[index]
-        is_vague = PREPOSITION[link] < 0 or self._grammar.prepositions[PREPOSITION[link]] == self._grammar.genitive
+        is_vague = _PREPOSITION[link] < 0 or self._grammar.prepositions[_PREPOSITION[link]] == self._grammar.genitive
         if node.binding == BOUND or (node.binding == STATED and is_vague):
             return self._conventions.written("prepositions", node.preposition)
         return ""
@@ -165,7 +174,7 @@ class Layout:
         if link < ROOT or self._is_possessor(index):
             return []
         slots: list[Slot] = []
-        preposition = self._grammar.prepositions[PREPOSITION[link]] if PREPOSITION[link] >= 0 else ""
+        preposition = self._grammar.prepositions[_PREPOSITION[link]] if _PREPOSITION[link] >= 0 else ""
         if wording := self._wording(index):
             start, _, preposition = wording.rpartition(" ")
             if preposition not in self._grammar.prepositions:
@@ -194,12 +203,12 @@ class Layout:
     def _article(self, index: int, is_worded: bool) -> str:
         node, link = self._nodes[index], self._links[index]
         if self._kinds and self._kinds[node.word].takes_article:
-            is_introduced = is_worded or PREPOSITION[link] >= 0 or node.article
+            is_introduced = is_worded or _PREPOSITION[link] >= 0 or node.article
             return DEFINITE if is_introduced and self._conventions.articles_before_values else ""
         head = self._kinds[self._nodes[node.parent].word] if node.binding == BOUND and node.parent >= 0 else None
         is_share = head and head.is_measure and head.takes_article and link & 1
         if is_share or (node.numerals and node.preposition in ("under", "over")):  # 25% degli utenti, sotto i 3 anni
             return DEFINITE if self._conventions.articles_before_values else ""
-        if index == 0 or (is_worded and node.binding == BOUND) or (node.article == INDEFINITE and not IS_BARE[link]):
+        if index == 0 or (is_worded and node.binding == BOUND) or (node.article == INDEFINITE and not _IS_BARE[link]):
             return node.article
-        return DEFINITE if HAS_ARTICLE[link] else ""
+        return DEFINITE if _HAS_ARTICLE[link] else ""

@@ -1,25 +1,27 @@
 """From chosen lemmas and links to words: agreement, articles and elision."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.elision import Elision
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
 from xlgen.translate.layout import Content, Fixed, Layout
-from xlgen.translate.shapes import Shape
+from xlgen.translate.shapes import Node, Shape
 from xlgen.translate.words import MANNER, Word
 
 
-class Rendered(NamedTuple):
+@dataclass(slots=True)
+class Rendered:
     """`pieces` are the words and terms of `text`; `sources` gives the source word that each renders, if any."""
 
     text: str
     adjective: str | None
     noun: str | None
     pieces: Sequence[str]
-    sources: tuple[int | None, ...]
+    sources: Sequence[int | None]
     cell: int | None = None  # the gender and number of the head, if it is a noun
     adjective_forms: Forms = ()  # of the head, if it is an adjective, so that it can agree with a noun elsewhere
 
@@ -33,6 +35,7 @@ class Renderer:
         self._not = conventions.settings.get("negations", "")
         self.elision = Elision(language.grammar, conventions)
         self.forms = self._lexicon.forms
+        self._is_adjective = lru_cache(1 << 15)(self._has_adjective_sense)
 
     def render(
         self,
@@ -52,29 +55,28 @@ class Renderer:
         adjective = noun = None
         head_cell, head_forms = 0, forms[0]
         for slot in slots:
-            agrees_with, cell_order = slot.agreement
-            cell = _cell(forms[agrees_with], cell_order) if agrees_with >= 0 else 0
+            agrees_with, cell = slot.agreement.noun, 0
+            if agrees_with >= 0:
+                for cell in slot.agreement.cell_order:
+                    if forms[agrees_with][cell]:
+                        break
             if isinstance(slot, Content):
-                _, index, node, is_prenominal, has_capital, is_possessor = slot
+                index, node = slot.position, slot.node
                 lemma_forms, adverb = forms[index], ""
-                if node.degree == MANNER:
-                    adverb = words[node.word - 1].forms[0]
-                elif node.degree:
-                    lemma_forms, adverb = self._grade(entries[index], lemma_forms, node.degree)
+                if node.degree:
+                    lemma_forms, adverb = self._grade(entries[index], lemma_forms, node, words)
                 form = lemma_forms[cell] or next(filter(None, lemma_forms))
-                if is_prenominal and not adverb and pieces:
+                if slot.is_prenominal and not adverb and pieces:
                     form = self.elision.before(form, pieces[-1])
-                if has_capital:
+                if slot.has_capital:
                     form = form[0].upper() + form[1:]
                 if index == 0:
                     noun, head_cell, head_forms = form, cell, lemma_forms
                 elif agrees_with != index and (agrees_with == 0 or adjective is None):
                     adjective = form
-                if adverb in self._hyphenated and index == 0:
-                    adverb = self._not
-                elif adverb in self._hyphenated:
-                    form, adverb = f"{adverb}-{form}", ""
-                pieces.append(f"{form}'{self._grammar.possessive}" if is_possessor else form)
+                if adverb and adverb in self._hyphenated:
+                    form, adverb = (f"{adverb}-{form}", "") if index else (form, self._not)
+                pieces.append(f"{form}'{self._grammar.possessive}" if slot.is_possessor else form)
                 sources.append(node.word)
                 if adverb:
                     pieces.append(adverb)
@@ -89,25 +91,21 @@ class Renderer:
                 pieces += opening[::-1]
                 sources += [slot.source] * len(opening)
         pieces.reverse()
+        sources.reverse()
         text, pos = join_pieces(pieces), shape.nodes[0].pos
+        if pos == ADJ:
+            return Rendered(text, noun, None, pieces, sources, None, head_forms)
         if pos != NOUN:
-            is_adjective = pos == ADJ
-            return Rendered(
-                text,
-                noun if is_adjective else None,
-                None,
-                pieces,
-                tuple(sources[::-1]),
-                None,
-                head_forms if is_adjective else (),
-            )
+            return Rendered(text, None, None, pieces, sources)
         if noun and " " in noun:
             adjective, noun = self._split_term(noun, adjective)
-        return Rendered(text, adjective, noun, pieces, tuple(sources[::-1]), head_cell)
+        return Rendered(text, adjective, noun, pieces, sources, head_cell)
 
-    def _grade(self, entry: int, forms: Forms, degree: str) -> tuple[Forms, str]:
+    def _grade(self, entry: int, forms: Forms, node: Node, words: Sequence[Word]) -> tuple[Forms, str]:
         """The forms and the adverb of a degree: `bigger` and none, or `grande` and `più`."""
-        degrees = self._grammar.degrees
+        if node.degree == MANNER:
+            return forms, words[node.word - 1].forms[0]
+        degrees, degree = self._grammar.degrees, node.degree
         alike = [name for name in ("more", "most", "not") if degrees.get(name) == degrees.get(degree)]
         graded = next(filter(None, (self._lexicon.graded.get((entry, name)) for name in alike)), None)
         return (self.forms(graded), "") if graded else (forms, degrees.get(degree, ""))
@@ -115,10 +113,14 @@ class Renderer:
     def _split_term(self, term: str, adjective: str | None) -> tuple[str | None, str]:
         """The adjective, if any, and the noun of an entry such as `buco nero`."""
         parts = term.split(" ")
-        noun = parts.pop(-1 if self._grammar.compounds_precede and not set(parts) & self._grammar.markers.keys() else 0)
-        row = self._lexicon.spellings.find(parts[0].lower()) if len(parts) == 1 and adjective is None else -1
-        is_adjective = row >= 0 and any(self._lexicon.pos[sense.entry] == ADJ for sense in self._lexicon.senses(row))
-        return parts[0] if is_adjective else adjective, noun
+        noun = parts.pop(
+            -1 if self._grammar.compounds_precede and self._grammar.markers.keys().isdisjoint(parts) else 0
+        )
+        return parts[0] if len(parts) == 1 and adjective is None and self._is_adjective(parts[0]) else adjective, noun
+
+    def _has_adjective_sense(self, spelling: str) -> bool:
+        row = self._lexicon.spellings.find(spelling.lower())
+        return row >= 0 and any(self._lexicon.pos[sense.entry] == ADJ for sense in self._lexicon.senses(row))
 
 
 def is_elided(piece: str) -> bool:
@@ -131,10 +133,3 @@ def join_pieces(pieces: Sequence[str]) -> str:
     if "' " not in text:
         return text
     return "".join(piece if is_elided(piece) else f"{piece} " for piece in pieces).rstrip()
-
-
-def _cell(forms: Forms, order: tuple[int, ...]) -> int:
-    for cell in order:
-        if forms[cell]:
-            return cell
-    return 0

@@ -7,10 +7,9 @@ import numpy as np
 
 from xlgen.composition.network import Network
 from xlgen.languages.links import IS_BARE, PREPOSITION
-from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.ragged import expand, prune
 from xlgen.translate.attach import Attachments
-from xlgen.translate.attachment_features import Scene
+from xlgen.translate.pairs import Scene
 
 _HAS_PREPOSITION = PREPOSITION >= 0
 
@@ -31,10 +30,14 @@ class Hypotheses:
     def __getitem__(self, rows: np.ndarray) -> "Hypotheses":
         return Hypotheses(self.parses[rows], self.scores[rows], self.chosen.take(rows, axis=0))
 
+    @classmethod
+    def joined(cls, parts: list["Hypotheses"]) -> "Hypotheses":
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__annotations__))
+
 
 class Search:
     def __init__(self, scene: Scene, link_scorer: Network, beam: Beam) -> None:
-        self.forest, self.grid = scene.forest, scene.grid
+        self.forest, self.candidates = scene.forest, scene.candidates
         self.attachments = Attachments(scene, link_scorer, beam.margin)
         sizes = self.forest.sizes.tolist()
         self._shortest, self._longest = min(sizes), max(sizes)
@@ -42,20 +45,35 @@ class Search:
 
     def run(self) -> Hypotheses:
         """The complete hypotheses, grouped by phrase and best first."""
-        forest, attachments = self.forest, self.attachments
-        roots = (~forest.is_modifier[attachments.nodes]).nonzero()[0]
-        parses = forest.parses[attachments.nodes[roots]]
-        # A parse starts with the best that its words can give, so that a partial one compares with a whole one.
-        ceilings = forest.log_probabilities + np.add.reduceat(attachments.peaks, forest.firsts)  # (parses,)
-        found = Hypotheses(
-            parses, ceilings[parses] + attachments.scores[roots], roots[:, None].repeat(self._longest, 1)
-        )
+        forest, found, finished = self.forest, self._start(), []
         for step in range(1, self._longest):
+            if step > max(self._shortest - 1, 1):
+                done, found = self._set_aside(found, step)
+                finished.append(done)
             found = self._attach(found, step)
             if step > 1:
                 found = self._order_siblings(self._prune(self._keep_compounds_whole(found, step)), step)
             found = self._prune(found)
-        return found if self._longest > 1 else self._prune(found)
+        if not finished:
+            return found if self._longest > 1 else self._prune(found)
+        found = Hypotheses.joined([*finished, found])
+        return found[forest.phrases[found.parses].argsort(kind="stable")]
+
+    def _start(self) -> Hypotheses:
+        """A parse starts with the best that its words can give, so that a partial one compares with a whole one."""
+        forest, attachments = self.forest, self.attachments
+        roots = (~forest.is_modifier[attachments.nodes]).nonzero()[0]
+        parses = forest.parses[attachments.nodes[roots]]
+        ceilings = forest.log_probabilities + np.add.reduceat(attachments.peaks, forest.firsts)  # (parses,)
+        chosen = np.full((len(roots), self._longest), -1)
+        chosen[:, 0] = roots
+        return Hypotheses(parses, ceilings[parses] + attachments.scores[roots], chosen)
+
+    def _set_aside(self, found: Hypotheses, step: int) -> tuple[Hypotheses, Hypotheses]:
+        """Those of the phrases that have no node left to attach, and the others."""
+        phrases = self.forest.phrases[found.parses]
+        goes_on = np.bincount(phrases, self.forest.sizes[found.parses] > step)[phrases] > 0
+        return found[(~goes_on).nonzero()[0]], found[goes_on.nonzero()[0]]
 
     def _prune(self, found: Hypotheses) -> Hypotheses:
         return found[prune(found.scores, self.forest.phrases[found.parses], *self._beam)]
@@ -63,10 +81,7 @@ class Search:
     def _attach(self, earlier: Hypotheses, step: int) -> Hypotheses:
         """Each hypothesis with each attachment of its next node that suits the lemma chosen for that node's head."""
         forest, attachments = self.forest, self.attachments
-        nodes = forest.firsts[earlier.parses] + step
-        keys = nodes * MOST_CANDIDATES + attachments.slots[self._heads(earlier, step)]
-        starts = attachments.keys.searchsorted(keys)
-        sizes = attachments.keys.searchsorted(keys, "right") - starts
+        starts, sizes = attachments.under(forest.firsts[earlier.parses] + step, self._heads(earlier, step))
         if step >= self._shortest:
             is_whole = forest.sizes[earlier.parses] <= step
             starts[is_whole], sizes[is_whole] = -1, 1

@@ -1,7 +1,8 @@
 """The ways to cut a phrase into words and terms: `stainless steel` + `screw`, or word by word."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 from xlgen.terms.candidates import Match, Wording
 from xlgen.translate.tokens import Token
@@ -13,15 +14,24 @@ _CODE_ODDS = 5.0  # for a term with a code in it, since word by word the code co
 _SUREST_MEMORY = 0.97
 
 
-class Segmentation(NamedTuple):
+@dataclass(slots=True)
+class Segmentation:
     """`sources` has the tokens of each word. `odds` are those that a memory gives it against the others."""
 
     words: Sequence[Word]
     sources: Sequence[Sequence[Token]]
     odds: float = 1.0
 
+    def certainty(self) -> float:
+        """That its words were read rightly. An adverb alone is the engine's to translate."""
+        certainty = 1.0
+        for word in self.words:
+            certainty *= word.certainty
+        return 1.0 if certainty < 1 and len(self.words) == 1 and self.words[0].kind.degree else certainty
 
-class _Step(NamedTuple):
+
+@dataclass(slots=True)
+class _Step:
     """Words that stand for the plain words up to the one before `end`."""
 
     end: int
@@ -39,32 +49,24 @@ class Segmenter:
         The refusal is that of the first word that cannot be read, which stands unless a term takes the word in.
         """
         remembered = self._remembered(tokens) if self._wordings else {}
+        if len(tokens) > 1 and not remembered and (term := self._term_with_unlisted_word(tokens)):
+            return [Segmentation((term,), (tokens,))], None
         words: list[Word] = []
         sources: list[Sequence[Token]] = []
         firsts, refusal = [], None
         for at, token in enumerate(tokens):
             firsts.append(len(words))
             found = (token.word,) if token.word else self._reader.read(token.text)
-            if remembered and (
-                single := next((match for match in remembered.get(at, ()) if match.end == at + 1), None)
-            ):
+            if at in remembered and (single := next((m for m in remembered[at] if m.end == at + 1), None)):
                 found = (self._with_memory(token, found, single),)
             if isinstance(found, Refusal):
-                if found.may_be_copied and any(other.word or self._reader.single(other.text) for other in tokens):
-                    found = (self._reader.keyed(self._reader.unknown(token.text), token.text),)
-                else:
-                    refusal, found = (
-                        refusal or found,
-                        (self._reader.keyed(self._reader.maker.word(token.text), token.text),),
-                    )
-            words += found
-            sources += [(token,)] * len(found)
-        plain = Segmentation(words, sources)
-        steps = {
-            start: choices
-            for start, word in enumerate(words)
-            if (word.terms or word.parts) and (choices := list(self._steps(words, start)))
-        }
+                is_copied = found.may_be_copied and any(each.word or self._reader.single(each.text) for each in tokens)
+                stand_in = self._reader.unknown(token.text) if is_copied else self._reader.maker.word(token.text)
+                refusal, found = refusal or (None if is_copied else found), (self._reader.keyed(stand_in, token.text),)
+            for word in found:
+                words.append(word)
+                sources.append((token,))
+        plain, steps = Segmentation(words, sources), self._steps(words)
         for at, matches in remembered.items():
             for match in matches:
                 if match.end > at + 1:
@@ -72,19 +74,33 @@ class Segmenter:
                     steps.setdefault(firsts[at], []).insert(0, step)
         return [plain, *_combine(plain, steps)] if steps else [plain], refusal
 
-    def _steps(self, words: Sequence[Word], start: int) -> Iterator[_Step]:
-        first = words[start]
-        if first.parts:
-            yield _Step(start + 1, first.parts)
-        key = first.key
-        for end in range(start + 1, len(words)) if first.terms else ():
-            key = f"{key} {words[end].key}"  # a word that no term may take in has none
-            is_owned = words[end].kind.is_possessive and start > 0 and words[start - 1].kind.determiner  # my father's
-            if key not in first.terms or is_owned:
-                continue
-            codes = tuple(word.code for word in words[start : end + 1] if word.code)
-            if term := self._reader.term_with_codes(key, codes) if codes else self._reader.term(key):
-                yield _Step(end + 1, (term,), _CODE_ODDS if codes else 1.0)
+    def _term_with_unlisted_word(self, tokens: Sequence[Token]) -> Word | None:
+        """The term that the whole phrase is, if one of its words would have to be guessed. No guess would beat it."""
+        key = " ".join([token.text for token in tokens]).lower()
+        if not self._reader.is_spelling(key) or any(token.word for token in tokens):
+            return None
+        term = None if all(map(self._reader.listed, key.split(" "))) else self._reader.term(key)
+        return term if term and term.readings else None
+
+    def _steps(self, words: Sequence[Word]) -> dict[int, list[_Step]]:
+        """By where they start: the parts of a hyphenated word, and the terms."""
+        steps: dict[int, list[_Step]] = {}
+        for start, first in enumerate(words):
+            if first.parts:
+                steps[start] = [_Step(start + 1, first.parts)]
+            key = first.key
+            for end in range(start + 1, len(words)):
+                key = f"{key} {words[end].key}"  # a word that no term may take in has none
+                if self._reader.is_spelling(key) and (step := self._term_step(words, start, end + 1, key)):
+                    steps.setdefault(start, []).append(step)
+        return steps
+
+    def _term_step(self, words: Sequence[Word], start: int, end: int, key: str) -> _Step | None:
+        if words[end - 1].kind.is_possessive and start > 0 and words[start - 1].kind.determiner:  # my father's
+            return None
+        codes = tuple([word.code for word in words[start:end] if word.code])
+        term = self._reader.term_with_codes(key, codes) if codes else self._reader.term(key)
+        return _Step(end, (term,), _CODE_ODDS if codes else 1.0) if term else None
 
     def _remembered(self, tokens: Sequence[Token]) -> dict[int, list[Match]]:
         """The competing matches that start at each token. None takes in a span that is already known."""
@@ -118,15 +134,19 @@ def _combine(plain: Segmentation, steps: dict[int, list[_Step]]) -> list[Segment
 
     From right to left, each position keeps its best paths to the end, so the work is linear in the number of terms.
     """
-    size = len(plain.words)
-    paths: dict[int, list[Segmentation]] = {size: []}  # from each position on, all but the plain one
-    for start in reversed(range(size)):
-        word, source = plain.words[start], plain.sources[start]
-        found = [Segmentation((word, *rest.words), (source, *rest.sources), rest.odds) for rest in paths[start + 1]]
-        for end, words, odds in steps.get(start, ()):
-            sources = [[token for each in plain.sources[start:end] for token in each]] * len(words)
-            for rest in (Segmentation(plain.words[end:], plain.sources[end:]), *paths[end]):
-                found.append(Segmentation((*words, *rest.words), (*sources, *rest.sources), odds * rest.odds))
+    words, sources = plain.words, plain.sources
+    paths: dict[int, list[Segmentation]] = {}  # from each position on, all but the plain one
+    for start in range(max(steps), -1, -1):
+        found = [
+            Segmentation((words[start], *rest.words), (sources[start], *rest.sources), rest.odds)
+            for rest in paths.get(start + 1, ())
+        ]
+        for step in steps.get(start, ()):
+            end, its_sources = step.end, [tuple(chain.from_iterable(sources[start : step.end]))] * len(step.words)
+            found.append(Segmentation((*step.words, *words[end:]), (*its_sources, *sources[end:]), step.odds))
+            for rest in paths.get(end, ()):
+                odds = step.odds * rest.odds
+                found.append(Segmentation((*step.words, *rest.words), (*its_sources, *rest.sources), odds))
         if len(found) > 1:
             found.sort(key=lambda path: (-path.odds, len(path.words)))
         paths[start] = found[: _MOST_SEGMENTATIONS - 1]

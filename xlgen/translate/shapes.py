@@ -17,12 +17,15 @@ LEADING, FOLLOWING, TRAILING = "leading", "following", "trailing"
 
 
 class Nodes(NamedTuple):
-    """Many nodes, with an array for each of these fields of `Node`."""
+    """Many nodes as arrays, with what the words' genders and numbers add to `Node`. A plural noun has its own link."""
 
+    word: np.ndarray
+    reading: np.ndarray
     parent: np.ndarray
     link: np.ndarray
     pos: np.ndarray
-    is_guessed: np.ndarray
+    is_guessed: np.ndarray  # its reading brings candidates
+    disagrees: np.ndarray
     has_children: np.ndarray
     keeps_pos: np.ndarray
     number_is_open: np.ndarray
@@ -30,12 +33,18 @@ class Nodes(NamedTuple):
     is_graded: np.ndarray
 
     @classmethod
-    def of(cls, shapes: Iterable["Shape"]) -> "Nodes":
-        records = np.frombuffer(b"".join([shape.record for shape in shapes]), np.int8)
+    def of(cls, shapes: Iterable["Shapes"]) -> "Nodes":
+        records = np.frombuffer(b"".join([each.record for each in shapes]), np.int8)
         return cls(*records.reshape(-1, len(cls._fields)).T.astype(np.intp, order="C"))
 
+    def trees(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The root of each tree; and of each node, its tree and its parent. A root is its own parent."""
+        is_root = self.parent < 0
+        roots, trees = is_root.nonzero()[0], np.add.accumulate(is_root, dtype=np.intp) - 1
+        return roots, trees, roots[trees] + self.parent + is_root
 
-@dataclass
+
+@dataclass(slots=True)
 class Node:
     """`word`, `marker` and the lists hold positions in the row of words; `parent` is one in the shape."""
 
@@ -45,13 +54,10 @@ class Node:
     parent: int = -1
     link: int = ROOT
     degree: str = ""
-    is_guessed: bool = False  # its reading brings candidates
-    disagrees: bool = False
     has_children: bool = False
     keeps_pos: bool = False
-    number_is_open: bool = False
     number_is_fixed: bool = False
-    is_graded: bool = False
+    agreeing_markers: Sequence[int] = ()  # the words before it that may show its gender and number
 
     # The rest is for the renderer alone.
     marker: int | None = None
@@ -64,29 +70,17 @@ class Node:
     satellites: Sequence[int] = ()
 
 
-class Arc(NamedTuple):
-    """A reading of a word, and the reading of the `head` that it modifies; -1 for the root."""
-
-    word: int
-    reading: int
-    link: int
-    head: int = -1
-    head_reading: int = 0
-
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Shape:
     """The root comes first, then each head's modifiers from the innermost out. `layouts` caches word orders."""
 
     nodes: list[Node]
-    arcs: Sequence[int] = ()  # indices into `Shapes.arcs`
-    agreement: float = 1.0  # the share of its probability that it keeps
-    record: bytes = b""  # of `Nodes`
     layouts: dict = field(default_factory=dict)
 
 
-class Shapes(NamedTuple):
-    """The shapes of one row of words, and the distinct arcs that they are made of."""
+@dataclass(slots=True)
+class Shapes:
+    """The shapes of one row of words. `record` has a byte for each field of `Nodes`, node after node."""
 
-    shapes: list[Shape]
-    arcs: list[Arc]
+    shapes: Sequence[Shape]
+    record: bytes

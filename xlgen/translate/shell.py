@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_TOP = 100
 _METHODS = get_args(Method)
-_BATCH_SIZE = 1024
+_BATCH_SIZE = 2048
 
 
 class TranslatorShell(ABC):

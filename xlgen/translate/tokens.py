@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from xlgen.translate.words import Refusal, Word
 
@@ -16,13 +16,14 @@ _LETTER = r"(?:[^\Wʼ]|[\u0300-\u036f\u00ad])"
 # An apostrophe only separates, so `dell'acqua`, `dell' acqua` and `dell ' acqua` are alike. `file.txt` is one word.
 _WORD = rf"[^\Wʼ]{_LETTER}*(?:(?:[-\u2010\u2011]|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\w\w)\.[a-z][a-z\d]{{1,3}}\b)*"
 _TOKEN = rf"(?P<word>{_WORD})|(?P<mark>[^\w\s{_APOSTROPHES}{_INVISIBLE}])"
-_PLAIN_TOKEN, _LETTERS = re.compile(_TOKEN), re.compile("[A-Za-z]+")
+_PLAIN_TOKEN = re.compile(_TOKEN)
 _QUOTED = re.compile(r"(?<!\S)(['‘`])(?!s\b|n\b)\S(?:.*?\S)?(['’])(?!\w)")
 _MAY_HOLD_PLACEHOLDER = re.compile(r"[%{$<&@\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
 _TYPOGRAPHIC = {0x2010: "-", 0x2011: "-", 0xAD: ""}
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """`text` is normalised, and the row has the original from `start` to `end`.
 
     A span that was recognised as a whole (a date, a name, an approved term) is one token with its `word`.
@@ -34,6 +35,9 @@ class Token(NamedTuple):
     kind: str = WORD
     word: Word | None = None
 
+    def read_as(self, word: Word) -> "Token":
+        return Token(self.text, self.start, self.end, self.kind, word)
+
 
 def scan(row: str) -> list[Token]:
     """
@@ -43,7 +47,7 @@ def scan(row: str) -> list[Token]:
     if len(row) > MAX_ROW_LENGTH:
         raise Refusal("unsupported", f"a row may have {MAX_ROW_LENGTH} characters, and this has {len(row):,}")
     if row.isascii() and row.replace(" ", "").isalpha():
-        return [Token(found[0], *found.span()) for found in _LETTERS.finditer(row)]
+        return _split_at_spaces(row)
     pattern = _token_or_placeholder() if _MAY_HOLD_PLACEHOLDER.search(row) else _PLAIN_TOKEN
     quotes = {quoted.start(side) for quoted in _QUOTED.finditer(row) for side in (1, 2)}
     tokens = [Token(row[at], at, at + 1, MARK) for at in quotes]
@@ -55,6 +59,16 @@ def scan(row: str) -> list[Token]:
         if text.strip() and not any(start <= at < end for at in quotes if kind != WORD):
             tokens.append(Token(text, start, end, kind))
     return sorted(tokens, key=lambda token: token.start) if quotes else tokens
+
+
+def _split_at_spaces(row: str) -> list[Token]:
+    tokens, start = [], 0
+    for word in row.split(" "):
+        end = start + len(word)
+        if word:
+            tokens.append(Token(word, start, end))
+        start = end + 1
+    return tokens
 
 
 def plain_words(phrase: str) -> list[str]:

@@ -1,40 +1,27 @@
 """Every tree that a row of words can form, up to a limit."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.grammar import DEFINITE, INDEFINITE
-from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE, ROOT
+from xlgen.languages.links import ADJECTIVE_AFTER, ADJECTIVE_BEFORE, BARE
 from xlgen.languages.noun_phrases import compound_head, link_after
-from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
+from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
 from xlgen.translate.chunks import Chunk, find_chunks
-from xlgen.translate.shapes import BOUND, FOLLOWING, FREE, LEADING, STATED, TRAILING, Arc, Node, Nodes, Shape, Shapes
-from xlgen.translate.words import AMOUNT, LABEL, MANY, MEASURE, ORDINAL, Kind
+from xlgen.translate.shapes import BOUND, FOLLOWING, FREE, LEADING, STATED, TRAILING, Node, Shape
+from xlgen.translate.words import AMOUNT, LABEL, MEASURE, ORDINAL, Kind
 
-_DISAGREEMENT = 0.0025
 _MOST_READING_CHOICES, _MOST_TREES_A_CHOICE, _MOST_SHAPES = 600, 12, 72
 _FARTHEST_HEAD = 2  # chunks back, besides the first
 
 
-def find_shapes(kinds: Sequence[Kind], language: Language, is_lenient: bool = False) -> Shapes:
+def find_shapes(kinds: Sequence[Kind], language: Language, is_lenient: bool = False) -> list[Shape]:
     """With `is_lenient`, an adjective may follow its noun in any language: `heart replaced by transplant`."""
     chunks = find_chunks(kinds, language.grammar.compounds_precede)
-    shapes: list[Shape] = []
-    arcs: dict[Arc, int] = {}
-    for nodes in islice(_Trees(kinds, chunks, language, is_lenient), _MOST_SHAPES) if chunks else ():
-        arc_numbers = [arcs.setdefault(_arc(node, nodes), len(arcs)) for node in nodes]
-        record = array("b", [getattr(node, name) for node in nodes for name in Nodes._fields]).tobytes()
-        shapes.append(Shape(nodes, arc_numbers, _DISAGREEMENT ** sum(node.disagrees for node in nodes), record))
-    return Shapes(shapes, list(arcs))
-
-
-def _arc(node: Node, nodes: Sequence[Node]) -> Arc:
-    if node.parent < 0:
-        return Arc(node.word, node.reading, ROOT)
-    return Arc(node.word, node.reading, node.link, nodes[node.parent].word, nodes[node.parent].reading)
+    trees = islice(_Trees(kinds, chunks, language, is_lenient), _MOST_SHAPES) if chunks else ()
+    return [Shape(nodes) for nodes in trees]
 
 
 class _Trees:
@@ -99,33 +86,20 @@ class _Trees:
     def _nodes(self, readings: dict[int, int], parents: dict[int, int]) -> list[Node]:
         order = self._order(parents)
         nodes: dict[int, Node] = {}
-        allowed: dict[int, int] = {}  # the cells that each noun may still be in
         for at in order:
             kind, chunk, parent = self._kinds[at], self._chunk_of[at], parents[at]
-            pos, cells, degree, has_candidates = kind.readings[readings[at]]
-            node = nodes[at] = Node(at, readings[at], pos, degree=degree or chunk.items[at], is_guessed=has_candidates)
-            node.has_children, node.is_graded = at in parents.values(), bool(node.degree)
-            node.number_is_fixed = kind.is_literal
+            pos, _, degree, _ = kind.readings[readings[at]]
+            node = nodes[at] = Node(at, readings[at], pos, degree=degree or chunk.items[at])
+            node.has_children, node.number_is_fixed = at in parents.values(), kind.is_literal
             if parent >= 0:
                 node.parent, node.link = order.index(parent), BARE
             if pos != NOUN and parent >= 0:
                 self._place_adjective(node, nodes[parent])
-                node.disagrees = not cells & allowed[parent]
-                allowed[parent] = cells & allowed[parent] or allowed[parent]
             elif parent not in chunk.items:
                 self._open(node, chunk, parent)
-                is_many = any(self._kinds[numeral].numeral == MANY for numeral in chunk.numerals)
-                node.disagrees = not cells & chunk.marker.cells & (PLURAL_CELLS if is_many else ALL_CELLS)
-                cells = cells & chunk.marker.cells or cells
-                cells = cells & PLURAL_CELLS or PLURAL_CELLS if is_many else cells
             if kind.is_owner and node.link >= BARE and node.preposition in ("", "of", "by") and not chunk.preposition:
                 node.preposition, node.binding = "of", BOUND
-            node.keeps_pos |= node.has_children or node.is_graded or kind.has_capital or parent < 0
-            allowed[at] = cells
-        for at, node in nodes.items():
-            if node.pos == NOUN:
-                node.link += not allowed[at] & ~PLURAL_CELLS
-                node.number_is_open = bool(allowed[at] & PLURAL_CELLS and allowed[at] & ~PLURAL_CELLS)
+            node.keeps_pos |= node.has_children or bool(node.degree) or kind.has_capital or parent < 0
         self._attach_satellites(nodes)
         return list(nodes.values())
 
@@ -133,9 +107,9 @@ class _Trees:
         """The root, then each head's modifiers from the innermost out."""
         order = [at for at, parent in parents.items() if parent < 0]
         for head in order:
-            children = [at for at, parent in parents.items() if parent == head]
-            is_outer = {at: (at < head) == self._language.adjectives_follow for at in children}
-            order += [at for *_, at in sorted((is_outer[at], abs(at - head), at) for at in children)]
+            before = [at for at, parent in reversed(parents.items()) if parent == head > at]
+            after = [at for at, parent in parents.items() if parent == head < at]
+            order += after + before if self._language.adjectives_follow else before + after
         return order
 
     def _place_adjective(self, node: Node, noun: Node) -> None:
@@ -159,7 +133,11 @@ class _Trees:
         grammar = self._grammar
         marker = chunk.marker._replace(preposition=grammar.genitive) if chunk.is_possessor else chunk.marker
         node.marker, node.article = chunk.marker_at, marker.article
-        node.determiners, node.numerals = chunk.determiners, chunk.numerals
+        node.determiners, node.numerals, node.agreeing_markers = (
+            chunk.determiners,
+            chunk.numerals,
+            chunk.agreeing_markers,
+        )
         node.preposition = chunk.preposition or self._meanings.get(marker.preposition, "")
         is_counted = bool(marker.article == INDEFINITE or chunk.numerals or chunk.determiners)
         node.number_is_fixed |= is_counted
@@ -190,7 +168,7 @@ class _Trees:
 
     def _attach_satellites(self, nodes: dict[int, Node]) -> None:
         """A label goes with the noun before it, a measure with the head, and a code with the next noun towards that."""
-        for chunk in self._chunks:
+        for chunk in [chunk for chunk in self._chunks if chunk.satellites]:
             nouns = [at for at in chunk.items if nodes[at].pos == NOUN] or list(chunk.items)
             head = compound_head(nouns, self._grammar.compounds_precede)
             for at in chunk.satellites:
@@ -207,5 +185,7 @@ class _Trees:
 
 
 def _is_projective(parents: dict[int, int]) -> bool:
+    if len(parents) < 3:
+        return True
     arcs = [sorted(arc) for arc in parents.items()]
     return not any(a < c < b < d for a, b in arcs for c, d in arcs)

@@ -66,8 +66,8 @@ class WholeTerms:
             return self._keeping(term, lambda text, _: self._derived.is_negative(text))
         if not self._conjunctions.isdisjoint(words):
             return self._keeping(term, lambda text, share: self._is_whole(text, share, words))
-        lemmas = [next(filter(None, self._direction.source.lexicon.forms(each.entry))) for each in term.readings]
-        if any(not lemma.islower() for lemma in lemmas):
+        lemmas = [self._direction.source.lexicon.lemma(each.entry) for each in term.readings]
+        if not all(map(str.islower, lemmas)):
             return self._keeping(term, lambda text, share: self._is_name(text, share, words, lemmas[0]))
         return term
 
@@ -97,9 +97,7 @@ class WholeTerms:
         readings: list[Reading] = []
         for reading in term.readings:
             options = sorted(self._direction.translations(reading.entry), key=lambda option: -option[1])
-            kept = [
-                option for option in options if is_faithful(next(filter(None, lexicon.forms(option[0]))), option[1])
-            ]
+            kept = [(entry, share) for entry, share in options if is_faithful(lexicon.lemma(entry), share)]
             if len(kept) == len(options) and respell is str:
                 readings.append(reading)
             elif (total := sum(share for _, share in kept)) > 0.05:

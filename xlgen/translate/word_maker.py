@@ -1,6 +1,8 @@
 """Makes `Word`s of readings, and of text that is to be written as it is."""
 
 from collections.abc import Sequence
+from functools import cache
+from struct import Struct
 from typing import Any
 
 from xlgen.languages.conventions import Forms, conventions_of
@@ -9,12 +11,12 @@ from xlgen.languages.lexicon import NAME
 from xlgen.languages.tags import ADJ, ALL_CELLS, CELLS, FEMININE_CELLS, NOUN, PLURAL_CELLS
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate, Reading
-from xlgen.translate.words import Kind, ReadingKind, Word
+from xlgen.translate.words import MOST_READINGS, Kind, ReadingKind, Word
 
 GUESSED_COUNT = 0.5  # the occurrences that a word without an entry is taken to have
-_MOST_READINGS = 3
+_RECORD = Struct(f"{2 * MOST_READINGS}d")
 _LEAST_SHARE = 0.01  # of a reading, against the best with its part of speech
-_PLAIN, _LITERAL = Kind(), Kind(is_literal=True, keeps_preposition=True)
+PLAIN, _LITERAL = Kind(), Kind(is_literal=True, keeps_preposition=True)
 
 
 class WordMaker:
@@ -23,18 +25,33 @@ class WordMaker:
         self._source, self._target = (conventions_of(side.code) for side in (direction.source, direction.target))
         self._kind_numbers: dict[Kind, int] = {}
         self.kinds: dict[int, Kind] = {}
+        self.roles: dict[int, int] = {}  # by the number of a kind, that of its role
+        self._interned = cache(self._intern)
 
-    def word(self, text: str, readings: Sequence[Reading] = (), kind: Kind = _PLAIN, verb_count: float = 0) -> Word:
+    def word(self, text: str, readings: Sequence[Reading] = (), kind: Kind = PLAIN, verb_count: float = 0) -> Word:
         readings = _likeliest(readings) if len(readings) > 1 else readings
-        reading_kinds = [ReadingKind(r.pos, r.cells, r.degree, r.is_closed or bool(r.candidates)) for r in readings]
-        kind = Kind(tuple(reading_kinds), *kind[1:])
-        number = self._kind_numbers.setdefault(kind, id(kind))  # unique, whatever other threads do
-        word = Word(text, self.kinds.setdefault(number, kind), number, readings)
-        if nominal := sum([reading.occurrences for reading in readings if reading.pos <= ADJ]):
+        reading_kinds, record, nominal, noun = [], [0.0] * (2 * MOST_READINGS), 0.0, 0.0
+        for at, (pos, cells, entry, occurrences, degree, candidates, is_closed) in enumerate(readings):
+            reading_kinds.append((pos, cells, degree, is_closed or bool(candidates)))
+            record[2 * at : 2 * at + 2] = entry, occurrences
+            nominal += occurrences * (pos <= ADJ)
+            noun += occurrences * (pos == NOUN)
+        kind, number = self._interned(kind, *reading_kinds)
+        word = Word(text, kind, number, readings, _RECORD.pack(*record))
+        if nominal:
             word.frequency, word.verb_odds = nominal / self._direction.source.tokens, verb_count / nominal
-            word.noun_share = sum([reading.occurrences for reading in readings if reading.pos == NOUN]) / nominal
-            word.is_plural = not readings[0].cells & ~PLURAL_CELLS
+            word.noun_share, word.is_plural = noun / nominal, not readings[0].cells & ~PLURAL_CELLS
         return word
+
+    def _intern(self, traits: Kind, *readings: tuple[int, int, str, bool]) -> tuple[Kind, int]:
+        number = self._number(traits._replace(readings=tuple(map(ReadingKind._make, readings))))
+        self.roles[number] = self._number(self.kinds[number].role())
+        return self.kinds[number], number
+
+    def _number(self, kind: Kind) -> int:
+        number = self._kind_numbers.setdefault(kind, id(kind))  # unique, whatever other threads do
+        self.kinds.setdefault(number, kind)
+        return number
 
     def changed(self, word: Word, readings: Sequence[Reading] | None = None, **traits: Any) -> Word:
         """`word` with other readings, or other traits of its kind."""
@@ -86,7 +103,7 @@ class WordMaker:
 
 
 def _likeliest(readings: Sequence[Reading]) -> list[Reading]:
-    readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.occurrences))[:_MOST_READINGS]
+    readings = sorted(readings, key=lambda reading: (reading.pos > ADJ, -reading.occurrences))[:MOST_READINGS]
     leading = {reading.pos: reading.occurrences for reading in reversed(readings)}
     return [reading for reading in readings if reading.occurrences >= _LEAST_SHARE * leading[reading.pos]]
 

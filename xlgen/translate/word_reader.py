@@ -1,7 +1,7 @@
 """From one token to its word: listed in the lexicon, derived from one that is, respelled, or else copied."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.lexeme import Lexeme
@@ -15,7 +15,7 @@ from xlgen.translate.derived_words import DerivedWords
 from xlgen.translate.guessing import Guessed, guess_word, is_international
 from xlgen.translate.near_spellings import NearSpellings
 from xlgen.translate.whole_terms import WholeTerms
-from xlgen.translate.word_maker import GUESSED_COUNT, WordMaker
+from xlgen.translate.word_maker import GUESSED_COUNT, PLAIN, WordMaker
 from xlgen.translate.words import MANNER, Kind, Refusal, Word
 
 _CACHED_WORDS = 1 << 17
@@ -36,6 +36,14 @@ class WordReader:
         self._near_spellings = NearSpellings(self._lexicon)
         self.read, self.listed = lru_cache(_CACHED_WORDS)(self._read), lru_cache(_CACHED_WORDS)(self._listed)
         self.maker = WordMaker(direction)
+        self._function_kinds = {
+            text: Kind(
+                marker=self._grammar.markers.get(text),
+                degree=self._degrees.get(text, ""),
+                is_possessive=text == self._grammar.possessive,
+            )
+            for text in (*self._grammar.markers, *self._degrees, self._grammar.possessive)
+        }
         self.derived = DerivedWords(direction, self.maker, self.listed, self.single)
         self._terms = WholeTerms(direction, self.maker, self.derived, self.listed)
         self.term, self.term_with_codes = self._terms.find, self._terms.holding
@@ -52,10 +60,13 @@ class WordReader:
         word = self._listed(text) or self._listed(text.replace("-", "")) or self.term(text.replace("-", " "))
         return word and self.maker.changed(word)
 
+    def is_spelling(self, text: str) -> bool:
+        """Whether the lexicon has a word or a term that is spelled so, in lower case."""
+        return self._lexicon.spellings.find(text) >= 0
+
     def keyed(self, word: Word, text: str) -> Word:
         """`word`, made ready to be a part of the lexicon's terms."""
         word.key = text.lower().replace("-", " ")
-        word.terms = frozenset(self._lexicon.spellings.starting_with(f"{word.key} ")) or ()
         return word
 
     def keyed_code(self, word: Word, text: str) -> Word:
@@ -70,9 +81,7 @@ class WordReader:
 
     def is_proper(self, reading: Reading) -> bool:
         """Whether the lexicon writes it with a capital."""
-        return (
-            reading.entry > UNLISTED_ADJECTIVE and next(filter(None, self._lexicon.forms(reading.entry)))[0].isupper()
-        )
+        return reading.entry > UNLISTED_ADJECTIVE and self._lexicon.lemma(reading.entry)[0].isupper()
 
     def as_proper(self, word: Word, has_capital: bool = False) -> Word:
         """With its capitalised readings alone. `l'Italia` is `Italy`, without the article."""
@@ -91,7 +100,7 @@ class WordReader:
             noun = Reading(NOUN, reading.cells, placeholder(NOUN), reading.occurrences / 50, "", candidates, True)
             made = self.maker.changed(word, [reading, noun])
         elif reading.pos > ADJ and reading.pos != ADV and not (attested and attested.zipf > _COMMON_VERB):
-            guesses = guess_word(word.text, self._direction, False)
+            guesses = guess_word(word.text, self._direction)
             made = self._guessed(word.text, guesses) if guesses else self.unknown(word.text)
         else:
             return word
@@ -145,8 +154,8 @@ class WordReader:
             word = self.maker.changed(word, readings)
         if all(proper) and word.is_noun:
             word = self.as_proper(word)
-        has_suffix = text.rpartition("-")[2] in self._conventions.table("suffixes")  # sugar-free is not free sugar
-        word.parts = () if has_suffix else self._split(token)
+        if "-" in text and text.rpartition("-")[2] not in self._conventions.table("suffixes"):  # as in sugar-free
+            word.parts = self._split(token)
         return word
 
     def _unlisted(self, token: str) -> Word | tuple[Word, ...] | Refusal:
@@ -157,18 +166,18 @@ class WordReader:
             return self.maker.changed(derived)
         if text in self._grammar.function_words or (attested and is_other and attested.zipf > _COMMON_VERB - 1):
             return Refusal("unsupported", f"{token!r} is not a noun or an adjective, so this is no noun phrase")
-        near = self._near_spellings(text)
+        slips = self._near_spellings
         is_nominal = attested is not None and attested.kind == NOMINAL
-        if not is_nominal and is_international(text, self._direction, bool(near)):
+        if not is_nominal and is_international(text, self._direction, partial(slips, text)):
             return self.maker.name(token, _SHARED_WORD)
-        if guesses := guess_word(text, self._direction, self._near_spellings.is_one_slip(text, near)):
+        if guesses := guess_word(text, self._direction, partial(slips.is_one_slip, text)):
             return self._guessed(text, guesses)
         if parts := self._split(token):
             return parts
-        is_slip = not is_nominal and not self._is_shared(text) and self._near_spellings.suggests_slip(text, near)
+        is_slip = not is_nominal and not self._is_shared(text) and slips.suggests_slip(text)
         if not is_slip and (attested or token != text or not text.isalpha()):
             return self.unknown(token)
-        advice = f"; near spellings: {', '.join(near)}" if near else ""
+        advice = f"; near spellings: {', '.join(near)}" if (near := slips(text)) else ""
         refusal = Refusal("unknown-word", f"{token!r} is not a known {self._grammar.name} word{advice}")
         refusal.may_be_copied = not is_slip or token != text
         return refusal
@@ -196,23 +205,24 @@ class WordReader:
         return tuple(words)
 
     def _listed(self, text: str) -> Word | None:
-        kind = Kind(
-            marker=self._grammar.markers.get(text),
-            degree=self._degrees.get(text, ""),
-            is_possessive=text == self._grammar.possessive,
-        )
-        row = self._lexicon.spellings.find(text)
-        senses = self._lexicon.senses(row) if row >= 0 else []
-        pos, candidate_counts = self._lexicon.pos.data, self._direction.candidate_counts.data
+        row, kind = self._lexicon.spellings.find(text), self._function_kinds.get(text)
+        if row < 0:
+            return kind and self.maker.word(text, (), kind)
+        pos, candidate_counts = self._by_entry
         readings = [
             Reading(pos[sense.entry], sense.cells, sense.entry, sense.occurrences, sense.degree)
-            for sense in senses
+            for sense in self._lexicon.senses(row)
             if candidate_counts[sense.entry]
         ]
-        if not any(kind) and not readings:
+        if not kind and not readings:
             return None
-        word = self.maker.word(text, readings, kind, self._lexicon.verb_count(row) if row >= 0 else 0)
-        if not any(kind) and word.readings[0].pos == ADV and (adverbs := self.derived.translations(word.readings[0])):
+        word = self.maker.word(text, readings, kind or PLAIN, self._lexicon.verb_count(row))
+        if not kind and word.readings[0].pos == ADV and (adverbs := self.derived.translations(word.readings[0])):
             word = self.maker.word(text, readings, Kind(degree=MANNER))
             word.forms, word.certainty = adverbs[0]
         return word
+
+    @cached_property
+    def _by_entry(self) -> tuple[memoryview, memoryview]:
+        """The part of speech and the number of candidates, which are quicker to read so than from an array."""
+        return self._lexicon.pos.data, self._direction.candidate_counts.data

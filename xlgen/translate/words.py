@@ -1,14 +1,16 @@
 """The words that a noun phrase is parsed from, and what the parser may know of each."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from xlgen.languages.conventions import Forms
 from xlgen.languages.grammar import Marker
+from xlgen.languages.tags import ALL_CELLS
 from xlgen.terms.candidates import Reading
 from xlgen.translate.results import Status
 
+MOST_READINGS = 3
 MANNER = "manner"  # the degree that an ordinary adverb gives its adjective
 
 # Numerals stand before their noun. An amount leaves its number open: 500 g of, 100%.
@@ -58,6 +60,11 @@ class Kind(NamedTuple):
     has_capital: bool = False  # in the target too: an institution, a place
     follows_noun: bool = False  # an adjective that is a phrase: senza glutine
 
+    def role(self) -> "Kind":
+        """Without gender, number and candidates, which have no bearing on what trees can be built."""
+        readings = tuple([ReadingKind(reading.pos, ALL_CELLS, reading.degree, False) for reading in self.readings])
+        return self._replace(readings=readings, marker=self.marker and self.marker._replace(cells=ALL_CELLS))
+
 
 @dataclass(slots=True)
 class Word:
@@ -66,7 +73,8 @@ class Word:
     text: str
     kind: Kind
     kind_number: int
-    readings: Sequence[Reading] = ()
+    readings: Sequence[Reading]
+    record: bytes  # the entry and the occurrences of each reading, as floats, padded to `MOST_READINGS`
     forms: Forms = ()  # the translation of a numeral, a satellite or an adverb, by the cell of its noun
     certainty: float = 1.0  # that it was read, and `forms` were chosen, rightly
     frequency: float = 1.0  # as a noun or an adjective, if it can be one
@@ -75,7 +83,6 @@ class Word:
     is_plural: bool = False
     key: str = ""  # how terms spell it; nothing if no term may take it in
     code: str = ""  # what the translation of such a term must hold to the letter
-    terms: Collection[str] = ()  # that start with it
     parts: tuple["Word", ...] = ()  # of a hyphenated word
 
     @property

@@ -1,16 +1,15 @@
 """Puts the translations of a row's parts back between its punctuation, and makes results of them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from heapq import nlargest
 from os.path import commonprefix
 
 from xlgen.model.phrases import Language
-from xlgen.translate.engine import Ranked
+from xlgen.translate.engine import Ranked, within_reach
 from xlgen.translate.frames.calibration import confidence_of
-from xlgen.translate.frames.drafts import Draft, align, append_marks, draft_of, wrapped
+from xlgen.translate.frames.drafts import Draft, Piece, align, align_phrase, append_marks, wrapped
 from xlgen.translate.frames.punctuation import Frame
-from xlgen.translate.results import Alignment, Result, Translation
+from xlgen.translate.results import Result, Translation
 from xlgen.translate.tokens import MARK, Token
 from xlgen.translate.word_maker import WordMaker
 
@@ -39,29 +38,20 @@ class Assembler:
             translation.evidence, translation.explanation = {}, "There is no word here, so it is copied as it stands."
         return Result(row, "ok", (translation,))
 
-    def plain(self, row: str, answers: Sequence[tuple[Ranked, Sequence[Sequence[Token]]]]) -> Result:
+    def plain(self, row: str, answers: Sequence[Ranked]) -> Result:
         """The result for a row that is one noun phrase."""
         translations = []
-        is_one_to_a_space = row.replace(" ", "").isalpha() and len(row.split())
-        for ranked, sources in answers:
+        for ranked in answers:
             rendered = ranked.rendered
-            if (
-                is_one_to_a_space == len(sources)
-                and rendered.text.count(" ") + 1 == len(rendered.pieces)
-                and "'" not in rendered.text
-            ):
-                alignment = _one_to_one(rendered.sources)
-            else:
-                alignment = align(row, draft_of(ranked, sources).pieces)
             translations.append(
                 Translation(
-                    *rendered[:3], ranked.confidence, ranked.probability, alignment,
-                    ranked.evidence, ranked.origin, ranked.explanation, rendered.cell,
+                    rendered.text, rendered.adjective, rendered.noun, ranked.confidence, ranked.probability,
+                    align_phrase(row, ranked), ranked.evidence, ranked.origin, ranked.explanation, rendered.cell,
                 )
             )  # fmt: skip
         return _checked(row, translations)
 
-    def assemble(self, row: str, frame: Frame, choices: Sequence[Sequence[Draft]], top: int) -> list[Draft]:
+    def assemble(self, frame: Frame, choices: Sequence[Sequence[Draft]], top: int) -> list[Draft]:
         """The best `top` wholes. `choices` has the translations of each part, best first."""
         wholes = [Draft([], [], 1.0, {"parts": len(choices) - 1})]
         for part, drafts in zip(frame.parts, choices, strict=True):
@@ -89,8 +79,7 @@ class Assembler:
         for draft in drafts:
             confidence, head = confidence_of(draft), draft.members[0].rendered
             if translations:
-                left = round(max(1 - sum(each.confidence for each in translations), 0), 4)
-                confidence = min(confidence, translations[-1].confidence, left)
+                confidence = within_reach(confidence, [each.confidence for each in translations])
             translation = Translation(
                 draft.text, head.adjective, head.noun, confidence, draft.probability, align(row, draft.pieces)
             )
@@ -107,14 +96,14 @@ class Assembler:
         return _checked(row, translations)
 
 
-def _agreeing(draft: Draft, earlier: Draft) -> list:
+def _agreeing(draft: Draft, earlier: Draft) -> list[Piece]:
     """Adjectives that stand apart agree with the noun before them: `mano cadente (acquisita)`."""
     cell = next((member.rendered.cell for member in earlier.members if member.rendered.cell is not None), None)
     paradigms = [member.rendered.adjective_forms for member in draft.members]
     if cell is None or not all(paradigms):
         return draft.pieces
     agreed = {forms[0]: forms[cell] for forms in paradigms if forms[cell]}
-    return [piece._replace(text=agreed.get(piece.text, piece.text)) for piece in draft.pieces]
+    return [Piece(agreed.get(piece.text, piece.text), piece.sources, piece.gap) for piece in draft.pieces]
 
 
 def _cell(draft: Draft) -> int | None:
@@ -127,15 +116,10 @@ def _cell(draft: Draft) -> int | None:
 
 def _checked(row: str, translations: Sequence[Translation]) -> Result:
     """A program fills `%s` and `{}` from left to right, so no translation may exchange two of them."""
-    if not row.replace(" ", "").isalnum() and row.count("%") + row.count("{") + row.count("<") > 1:
+    if ("%" in row or "{" in row or "<" in row) and row.count("%") + row.count("{") + row.count("<") > 1:
         from xlgen.languages.placeholders import keeps_placeholders
 
         translations = [each for each in translations if keeps_placeholders(row, each.text)]
     if not translations:
         return Result(row, "unsupported", (), "the translation would reorder the placeholders; number them, as in %1$s")
     return Result(row, "ok", tuple(translations))
-
-
-@lru_cache(1 << 12)
-def _one_to_one(sources: tuple[int | None, ...]) -> Alignment:
-    return tuple(sorted((source, target) for target, source in enumerate(sources) if source is not None))

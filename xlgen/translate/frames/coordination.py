@@ -102,9 +102,7 @@ class Coordinator:
             is_ambiguous = not others and len(nouns) < len(word.readings) and word.noun_share > 0.05
             is_whole = "-" not in tokens[0].text
             found.append(
-                [tokens[0]._replace(word=self._reader.maker.changed(word, nouns))]
-                if is_ambiguous and is_whole
-                else tokens
+                [tokens[0].read_as(self._reader.maker.changed(word, nouns))] if is_ambiguous and is_whole else tokens
             )
         return found
 
@@ -127,10 +125,9 @@ class Coordinator:
             for token in tokens
         ]
         for start, token in enumerate(tokens):
-            terms = self._word(token).terms
-            for end in range(min(start + _LONGEST_TERM, len(tokens)), start + 2, -1) if terms else ():
+            for end in range(min(start + _LONGEST_TERM, len(tokens)), start + 2, -1) if self._word(token).key else ():
                 key = " ".join(keys[start:end])
-                is_listed = key in terms and any(map(self._is_conjunction, tokens[start:end]))
+                is_listed = self._reader.is_spelling(key) and any(map(self._is_conjunction, tokens[start:end]))
                 if is_listed and (term := self._reader.term(key)):
                     whole = Token(key, token.start, tokens[end - 1].end, word=term)
                     return [*tokens[:start], whole, *self._with_terms(tokens[end:])]

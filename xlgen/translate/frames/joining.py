@@ -7,13 +7,15 @@ they share, both are given in full, which is never wrong in meaning.
 from collections.abc import Sequence
 from itertools import product
 from math import log, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.elision import Elision
 from xlgen.model.phrases import Language
+from xlgen.translate.engine import Ranked
 from xlgen.translate.frames.coordination import Plan
-from xlgen.translate.frames.drafts import Draft, Piece, append_marks
+from xlgen.translate.frames.drafts import Draft, Piece, append_marks, draft_of
 
 # What is left of the probability of a wording that says a shared word twice, or translates two conjuncts alike; and
 # of one whose conjuncts differ in how they word what they share.
@@ -38,24 +40,23 @@ class Joiner:
         self._head_is_last = target.grammar.compounds_precede
         self._elision = Elision(target.grammar, conventions_of(target.code))
 
-    def join(self, plan: Plan, choices: Sequence[Sequence[Draft]], top: int) -> list[Draft]:
+    def join(self, plan: Plan, choices: Sequence[Sequence[Ranked]], top: int) -> list[Draft]:
         """`choices` has the translations of each of the plan's phrases, best first. So has the result.
 
         Runners-up do not count towards the total, so that the best is the same whatever `top` is.
         """
         width = max(int(_MOST_COMBINATIONS ** (1 / len(choices)) + 1e-9), 1)
-        combinations = [
-            (prod([draft.probability for draft in drafts]), drafts)
-            for drafts in product(*(each[:width] for each in choices))
-        ]
+        choices = [each[:width] for each in choices]
+        probabilities = map(prod, product(*([ranked.probability for ranked in each] for each in choices)))
+        combinations = sorted(zip(probabilities, product(*choices), strict=True), key=itemgetter(0), reverse=True)
         found: dict[str, Draft] = {}
         best = total = 0.0
         shares_value = any(token.word and token.word.forms for token in (*plan.prefix, *plan.suffix))
-        for probability, drafts in sorted(combinations, key=lambda combination: -combination[0]):
+        for probability, members in combinations:
             counts = probability >= _LEAST_ODDS * best
             if not counts and len(found) >= top:
                 break
-            joined = self._join(plan, drafts, probability)
+            joined = self._join(plan, list(members), probability)
             if joined.features["is_clumsy"] and shares_value:
                 continue  # a number or a placeholder is never said twice
             earlier = found.setdefault(joined.text, joined)
@@ -67,9 +68,9 @@ class Joiner:
             draft.features["joined_share"] = log(draft.probability)
         return sorted(found.values(), key=lambda draft: -draft.probability)
 
-    def _join(self, plan: Plan, drafts: Sequence[Draft], probability: float) -> Draft:
+    def _join(self, plan: Plan, members: list[Ranked], probability: float) -> Draft:
         shared = {token.start for token in (*plan.prefix, *plan.suffix)}
-        rows, members = [draft.pieces for draft in drafts], [draft.members[0] for draft in drafts]
+        rows = [draft_of(member).pieces for member in members]
         # A head can be shared only if the conjuncts' own words agree with it alike.
         unshareable = {m.rendered.noun for m in members} if len({m.rendered.cell for m in members}) > 1 else set()
         start = self._shared_edge(rows, shared, unshareable, is_start=True)
@@ -88,7 +89,7 @@ class Joiner:
         is_parallel = not shared or len({row[min(start.sizes)].text in self._markers for row in rows}) == 1
         probability *= _CLUMSY**is_clumsy * _UNLIKE ** (not (start.is_alike and end.is_alike and is_parallel))
         features = {
-            "conjuncts": len(drafts) - 1,
+            "conjuncts": len(members) - 1,
             "plan": log(plan.probability),
             "shares": bool(shared),
             "is_clumsy": is_clumsy,

@@ -1,12 +1,14 @@
 """From ranked hypotheses to results: text, confidence, origin, and on request the reasons."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from xlgen.constructions.tables import SLOT_KEY
 from xlgen.constructions.tokens import GLUE, Label, is_literal, literal_text
 from xlgen.constructions.words import TERM, LabelLanguage, term_text
+from xlgen.formats.squeeze import starts_of
 from xlgen.terms.candidates import Origin
 from xlgen.translate.labels.decoder import Hypotheses
 from xlgen.translate.labels.pieces import parts_of
@@ -24,10 +26,10 @@ class Answers:
     ) -> None:
         self._found, self._scorer, self._language, self._capitalised = found, scorer, language, capitalised
         owners, tokens = found.tokens
-        self._starts = owners.searchsorted(np.arange(len(found.labels) + 1))
-        self._tokens = np.column_stack(parts_of(tokens))
-        used = found.option_features[:, _COLUMNS][found.options[1]]
-        self._uses = np.column_stack([np.bincount(found.options[0], column) for column in used.T])
+        self._starts = starts_of(np.bincount(owners)).data
+        self._words, self._noun_cells, self._adjective_cells = (part.data for part in parts_of(tokens))
+        used = found.option_features.T[_COLUMNS].take(found.options[1], axis=1)
+        self._uses = np.array([np.bincount(found.options[0], row) for row in used]).T
 
     def results(self, rows: Sequence[str], labels: Sequence[Label], top: int, explain: bool) -> list[Result]:
         order, shares, evidence = self._found.rank(self._scorer)
@@ -47,9 +49,10 @@ class Answers:
     def _translation(
         self, row: str, label: Label, number: int, confidence: float, share: float, explain: bool
     ) -> Translation:
-        words, *cells = self._tokens[self._starts[number] : self._starts[number + 1]].T.tolist()
-        keys = [self._found.keys[word] for word in words]
-        text = write(label, keys, list(zip(*cells, strict=True)), self._language, self._capitalised)
+        tokens = slice(self._starts[number], self._starts[number + 1])
+        keys = list(map(self._found.keys.__getitem__, self._words[tokens]))
+        cells = list(zip(self._noun_cells[tokens], self._adjective_cells[tokens], strict=True))
+        text = write(label, keys, cells, self._language, self._capitalised)
         alignment = align_all(len(row.split()), len(text.split()))
         translation = Translation(text, None, None, round(float(confidence), 4), float(share), alignment)
         translation.origin = self._origin(number, keys)
@@ -57,9 +60,13 @@ class Answers:
             self._explain(translation, number)
         return translation
 
+    @cached_property
+    def _grammar_scores(self) -> np.ndarray:
+        return self._found.indicator_scores(self._scorer)
+
     def _origin(self, number: int, keys: Sequence[str]) -> Origin:
         rules, attested, remembered, copied, literals = self._uses[number].tolist()
-        if any(key.startswith(TERM) for key in keys):
+        if TERM in "".join(keys):
             return "glossary"
         if remembered:
             return "memory"
@@ -74,7 +81,7 @@ class Answers:
         fluency = found.fluency[number] * scorer.fluency
         evidence = {
             "constructions": scorer.options(found.option_features[options]).sum(),
-            "grammar": scorer.indicators[found.indicators[1][found.indicators[0] == number]].sum(),
+            "grammar": self._grammar_scores[number],
             "fluency": fluency[~is_of_memory].sum(),
             "memory": fluency[is_of_memory].sum(),
         }

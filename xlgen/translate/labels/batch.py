@@ -11,6 +11,7 @@ from xlgen.constructions.hashing import SortedKeys, pattern_keys
 from xlgen.constructions.tables import MAX_SLOT_SYMBOLS, SLOT_KEY, SOURCE_WIDTH
 from xlgen.constructions.tokens import Label
 from xlgen.constructions.words import LabelLanguage, Words
+from xlgen.formats.squeeze import starts_of
 from xlgen.ragged import expand
 
 NAME, ACRONYM = 1, 2
@@ -41,9 +42,9 @@ class Batch:
         self.tokens = number_rows([label.keys for label in labels], self.source_words, int(self.lengths.max()) + 2)
         self.tokens[:, -1] = SLOT
         self.source = self.source_words.facts()
+        # How many there are before each place.
         self._barriers, self._ordered = (
-            np.pad(flags[self.tokens].cumsum(axis=1), ((0, 0), (1, 0)))
-            for flags in (self.source.is_barrier, self.source.is_ordered)
+            starts_of(flags[self.tokens.ravel()]) for flags in (self.source.is_barrier, self.source.is_ordered)
         )
 
         is_tie = self.source.is_tie[self.tokens] > 0
@@ -58,20 +59,22 @@ class Batch:
         self.classes = np.where(self.capitals > 0, self.capitals.astype(np.uint64), self.source.word_class[self.tokens])
         self.classes[:, -1] = 0
 
+    def places(self, labels: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """In `tokens` and its like, flattened."""
+        return labels * self.tokens.shape[1] + columns
+
     def can_move(self, labels: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
         """Whether the spans may change places with a neighbour: `a: b settings` is not `impostazioni a: b`."""
-        return ~(
-            self._has_barrier(labels, starts, stops) | self._is_tied[labels, starts] | self._is_tied[labels, stops]
-        )
+        starts, stops = self.places(labels, starts), self.places(labels, stops)
+        is_tied = self._is_tied.take(starts) | self._is_tied.take(stops)
+        return (self._barriers[stops] == self._barriers[starts]) & ~is_tied
 
     def touches_punctuation(self, labels: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-        return self._has_barrier(labels, gaps - 1, gaps + 1) | self._is_tied[labels, gaps]
-
-    def _has_barrier(self, labels: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return self._barriers[labels, stops] > self._barriers[labels, starts]
+        gaps = self.places(labels, gaps)
+        return (self._barriers[gaps + 1] > self._barriers[gaps - 1]) | self._is_tied.take(gaps)
 
     def has_ordered(self, labels: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return self._ordered[labels, stops] > self._ordered[labels, starts]
+        return self._ordered[self.places(labels, stops)] > self._ordered[self.places(labels, starts)]
 
     def match(self, known: Iterable[SortedKeys]) -> tuple[Matches, np.ndarray, np.ndarray]:
         """The matches, and the distinct patterns that they number: hashes, and words (patterns, SOURCE_WIDTH)."""
@@ -98,7 +101,9 @@ def _capitals(label: Label) -> list[int]:
 def number_rows(rows: Sequence[Sequence[str]], words: Words, width: int) -> np.ndarray:
     """(rows, width): the numbers of each row's words, padded with 0."""
     numbers = np.zeros((len(rows), width), np.intp)
-    numbers[np.arange(width) < np.array([len(row) for row in rows])[:, None]] = words.number(chain.from_iterable(rows))
+    numbers[np.arange(width) < np.array(list(map(len, rows)), np.intp)[:, None]] = words.number(
+        chain.from_iterable(rows)
+    )
     return numbers
 
 

@@ -1,57 +1,53 @@
 """Beam search over the spans of every label of a batch at once, from the narrowest spans up.
 
 Each step puts three pieces in a row. A construction has its slot's filler between its two ends; a join has two
-neighbouring spans, in either order, with a link such as `di` or nothing between them.
+neighbouring spans with a link between them.
 """
 
+from functools import cache
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
 
 from xlgen.constructions.hashing import combine
 from xlgen.constructions.tables import TARGET_WIDTH
-from xlgen.languages.grammar import DEFINITE, Grammar
-from xlgen.ragged import expand, prune
+from xlgen.ragged import expand, first_equals, number_distinct, peaks_of, places_in_runs, prune, runs
 from xlgen.translate.labels.batch import SLOT, Batch
+from xlgen.translate.labels.derivations import Built, Derivations, Steps
 from xlgen.translate.labels.fluency import Fluency
+from xlgen.translate.labels.joins import IS_SWAP, KINDS, Splits
 from xlgen.translate.labels.options import Options
 from xlgen.translate.labels.pieces import join, summarise, tokens_of
 from xlgen.translate.labels.rules import Rules
-from xlgen.translate.labels.scorer import JOINS, STEP_INDICATORS, Scorer, indicator_columns
-
-BEAM, FINAL_BEAM = 10, 20
-_MARGIN = 7.0
-_JOINS_TRIED, _STEPS_TRIED = 10, 60  # for a span
-_RANKS = np.array([(i, j) for i in range(BEAM) for j in range(BEAM) if (i + 1) * (j + 1) <= 12]).T  # of a join's sides
-_IS_SWAP = np.array([False, False, False, True, True, True])
+from xlgen.translate.labels.scorer import Scorer
 
 
-def link_words(grammar: Grammar) -> list[list[str]]:
-    """What each kind of join puts between its sides: `apri il file`, `numero di pagine`, `nome del file`."""
-    genitive, article = grammar.genitive, DEFINITE
-    kinds = [("", ""), ("", article), (genitive, ""), ("", ""), (genitive, ""), (genitive, article)]
-    return [grammar.introduce(*kind, 0, "b") for kind in kinds]
+class Beam(NamedTuple):
+    """Margins are in log odds behind the best of a span. The numbers hold for one span too."""
+
+    margin: float = 5.5
+    promise_margin: float = 6.5  # before the words at the seams are scored
+    joins: int = 5
+    steps: int = 30
+    final_steps: int = 50
+    pieces: int = 6
+    final_pieces: int = 20
+    rank_product: int = 6  # the second best of one side meets the three best of the other
 
 
-class Steps(NamedTuple):
+BEAM = Beam()
+
+
+class Edges(NamedTuple):
+    """Ways to build spans. Each of the three parts is any of the `sizes` pieces from `firsts` on, best first."""
+
     spans: np.ndarray
-    parts: np.ndarray  # (steps, 3) pieces
+    makers: np.ndarray  # as in `Steps`
     scores: np.ndarray  # of the step itself
-    options: np.ndarray  # -1 for a join
-    indicators: np.ndarray  # (steps, STEP_INDICATORS)
-
-    def take(self, rows: np.ndarray) -> "Steps":
-        return Steps(*(column.take(rows, axis=0) for column in self))
-
-
-class Derivations(NamedTuple):
-    """Whole translations, by label. A pair has a translation's number, and something that it has."""
-
-    labels: np.ndarray
-    masses: np.ndarray
-    tokens: tuple[np.ndarray, np.ndarray]
-    options: tuple[np.ndarray, np.ndarray]
-    indicators: tuple[np.ndarray, np.ndarray]
+    promises: np.ndarray  # with the best of each part
+    firsts: np.ndarray  # (3, edges)
+    sizes: np.ndarray  # (2, edges): of a construction's filler and 1, or of a join's sides
 
 
 class Chart:
@@ -61,119 +57,142 @@ class Chart:
         self, batch: Batch, rules: Rules, options: Options, links: np.ndarray, fluency: Fluency, scorer: Scorer
     ) -> None:
         self._batch, self._options, self._fluency, self._weights = batch, options, fluency, scorer.indicators
-        used, self._rule_of = np.unique(options.rules, return_inverse=True)
+        self._beam, self._splits = BEAM, Splits(batch, scorer.indicators)
+        used, self._rule_of = number_distinct(options.rules)
         ends = _ends(rules.targets[used])  # (2 * rules, TARGET_WIDTH)
         sources = np.pad(rules.sources[rules.patterns[used].repeat(2)], ((len(links), 0), (0, 0)))
         facts = batch.target_words.facts()
         self._leaves = tokens_of(np.vstack((links, ends)), sources, facts, batch.source)
         self._pieces = summarise(self._leaves, facts, fluency)
-        self._steps: list[tuple[Steps, np.ndarray]] = []  # with their indicators of agreement
+        self._steps: list[Steps] = []
         self._side = int(batch.lengths.max()) + 1
-        self._firsts, self._sizes = np.zeros((2, len(batch.lengths) * self._side**2), np.int32)  # pieces, by span
+        self._first_spans = (batch.lengths + 1).cumsum() - batch.lengths - 1  # (labels,)
+        self._labels = np.arange(len(batch.lengths)).repeat(batch.lengths + 1)
+        self._firsts, self._sizes = np.zeros((2, (batch.lengths + 1).sum() * self._side), np.intp)  # pieces, by span
+        self._sizes[:: self._side] = 1  # An empty span has the empty piece.
 
     def search(self) -> Derivations:
         places = self._options.places
+        widths = places.stops - places.starts
         for width in range(1, self._side):
-            steps = self._option_steps(np.flatnonzero(places.stops - places.starts == width))
+            edges = self._option_edges((widths == width).nonzero()[0])
             if width > 1:
-                steps = Steps(*map(np.concatenate, zip(steps, self._join_steps(width), strict=True)))
-            self._keep_best(steps, width)
+                edges = Edges(
+                    *(np.concatenate(both, axis=-1) for both in zip(edges, self._join_edges(width), strict=True))
+                )
+            self._keep_best(edges, width)
         wholes = self._span(np.arange(len(self._batch.lengths)), 0, self._batch.lengths)
-        return self._read_out(*expand(self._firsts[wholes], self._sizes[wholes]))
+        steps = Steps(*(np.concatenate(column, axis=-1) for column in zip(*self._steps, strict=True)))
+        built = Built(self._pieces, self._leaves, steps, self._options, self._splits)
+        return built.read_out(*expand(self._firsts[wholes], self._sizes[wholes]))
 
     def _span(self, labels: np.ndarray, starts: np.ndarray | int, stops: np.ndarray) -> np.ndarray:
-        return (labels * self._side + starts) * self._side + stops
+        return (self._first_spans[labels] + starts) * self._side + stops - starts
 
-    def _option_steps(self, chosen: np.ndarray) -> Steps:
-        labels, starts, stops, slot_starts, slot_stops, _ = (column[chosen] for column in self._options.places)
-        slots = self._span(labels, slot_starts, slot_stops)
-        owners, fillers = expand(self._firsts[slots], np.where(slot_stops > slot_starts, self._sizes[slots], 1))
-        options = chosen[owners]
-        before = len(_IS_SWAP) + 2 * self._rule_of[options]
-        parts = np.column_stack((before, fillers, before + 1))
-        spans = self._span(labels, starts, stops)[owners]
-        return Steps(spans, parts, self._options.scores[options], options, self._options.indicators[options])
+    def _option_edges(self, options: np.ndarray) -> Edges:
+        labels, starts, stops, slot_starts, slot_stops, _ = (column[options] for column in self._options.places)
+        slots, before = self._span(labels, slot_starts, slot_stops), len(KINDS) + 2 * self._rule_of[options]
+        firsts, scores = np.array([before, self._firsts[slots], before + 1]), self._options.scores[options]
+        promises = scores + np.add.reduce(self._pieces.scores.take(firsts))
+        sizes = np.array([self._sizes[slots], np.ones_like(slots)])
+        promises[sizes[0] == 0] = -np.inf
+        return Edges(self._span(labels, starts, stops), options, scores, promises, firsts, sizes)
 
-    def _join_steps(self, width: int) -> Steps:
-        batch, kinds = self._batch, len(_IS_SWAP)
-        labels, starts = expand(np.zeros_like(batch.lengths), np.maximum(batch.lengths - width + 1, 0))
-        owners, middles = expand(starts + 1, np.full(len(starts), width - 1))
-        labels, starts, stops = labels[owners], starts[owners], starts[owners] + width
+    def _join_edges(self, width: int) -> Edges:
+        splits, some, piece_scores = self._splits, self._splits.of_width(width), self._pieces.scores
+        labels, starts, middles, stops = (
+            each[some] for each in (splits.labels, splits.starts, splits.middles, splits.stops)
+        )
+        spans = self._span(labels, starts, stops)
         sides = np.array([self._span(labels, starts, middles), self._span(labels, middles, stops)])  # (2, splits)
-        indicators = _join_indicators(batch, labels, starts, middles, stops)  # (splits, kinds, STEP_INDICATORS)
-        scores = self._weights[indicators].sum(axis=2)
-
-        both_ordered = batch.has_ordered(labels, starts, middles) & batch.has_ordered(labels, middles, stops)
-        is_fixed = both_ordered | ~batch.can_move(labels, starts, middles) | ~batch.can_move(labels, middles, stops)
-        is_allowed = ~(is_fixed[:, None] & _IS_SWAP) & self._sizes[sides].all(axis=0)[:, None]
-        is_allowed[batch.touches_punctuation(labels, middles), 1:] = False
-        splits, kind = is_allowed.nonzero()
-        promise = scores[splits, kind] + self._pieces.scores[self._firsts[sides]].sum(axis=0)[splits]
-        best = prune(promise + self._pieces.scores[:kinds][kind] / 2, owners[splits], _MARGIN, _JOINS_TRIED)
-        splits, kind = splits[best], kind[best]
-
-        left, right = np.where(_IS_SWAP[kind], sides[::-1, splits], sides[:, splits])
-        joins, ranks = ((self._sizes[left, None] > _RANKS[0]) & (self._sizes[right, None] > _RANKS[1])).nonzero()
-        parts = np.column_stack(
-            (self._firsts[left][joins] + _RANKS[0, ranks], kind[joins], self._firsts[right][joins] + _RANKS[1, ranks])
-        )
-        spans = self._span(labels, starts, stops)[splits]
-        return Steps(
-            spans[joins], parts, scores[splits, kind][joins], np.full(len(joins), -1), indicators[splits, kind][joins]
+        of_sides = np.where(self._sizes[sides].all(axis=0), np.add.reduce(piece_scores[self._firsts[sides]]), -np.inf)
+        # A link is far likelier in context than alone.
+        promises = (splits.scores[:, some] + of_sides + piece_scores[KINDS, None] / 2).T.ravel()  # by split and kind
+        joins = np.isfinite(promises).nonzero()[0]
+        joins = joins[prune(promises[joins], spans[joins // len(KINDS)], self._beam.margin, self._beam.joins)]
+        places, kinds = divmod(joins, len(KINDS))
+        in_order = sides.take(places, axis=1)
+        in_order = np.where(IS_SWAP[kinds], in_order[::-1], in_order)
+        (left, right), scores = self._firsts[in_order], splits.scores[kinds, places + some.start]
+        makers = ~(joins + some.start * len(KINDS))
+        return Edges(
+            spans[places], makers, scores, promises[joins], np.array([left, kinds, right]), self._sizes[in_order]
         )
 
-    def _keep_best(self, steps: Steps, width: int) -> None:
-        pieces, fluency = self._pieces, self._fluency
-        promise = steps.scores + np.add.reduce(pieces.scores.take(steps.parts.T))
-        is_link = steps.options < 0
-        promise -= is_link * pieces.scores[steps.parts[:, 1]] / 2  # A link is far likelier in context than alone.
-        order = steps.spans.argsort(kind="stable")
-        steps = steps.take(order[prune(promise[order], steps.spans[order], _MARGIN + 2, _STEPS_TRIED)])
+    def _promising_steps(self, edges: Edges, width: int) -> tuple[np.ndarray, np.ndarray]:
+        """The edge of each step, and its parts (3, steps); by span."""
+        beam, piece_scores = self._beam, self._pieces.scores
+        floors = peaks_of(edges.promises, edges.spans, len(self._sizes))[edges.spans] - beam.promise_margin
+        kept = (edges.promises > floors).nonzero()[0]
+        kept = kept[edges.spans[kept].argsort(kind="stable")]
+        sizes, is_join = edges.sizes.take(kept, axis=1), edges.makers[kept] < 0
+        table, starts, counts = _rank_table(beam.pieces, beam.rank_product)
+        kind = (is_join * (beam.pieces + 1) + sizes[0]) * (beam.pieces + 1) + sizes[1]
+        owners, rows = expand(starts[kind], counts[kind])
+        owners = kept[owners]
+        best = edges.firsts.take(owners, axis=1)
+        parts = best + table.take(rows, axis=1)
+        promises = edges.promises[owners] + np.add.reduce(piece_scores.take(parts) - piece_scores.take(best))
+        spans = edges.spans[owners]
+        chosen = prune(promises, spans, beam.promise_margin, beam.final_steps)
+        spans = spans[chosen]
+        chosen = chosen[places_in_runs(spans) < np.where(self._is_whole(spans, width), beam.final_steps, beam.steps)]
+        return owners[chosen], parts.take(chosen, axis=1)
 
-        first, second, third = (pieces.take(part) for part in steps.parts.T)
+    def _label_of(self, spans: np.ndarray) -> np.ndarray:
+        return self._labels[spans // self._side]
+
+    def _is_whole(self, spans: np.ndarray, width: int) -> np.ndarray:
+        return self._batch.lengths[self._label_of(spans)] == width
+
+    def _keep_best(self, edges: Edges, width: int) -> None:
+        pieces, fluency, beam = self._pieces, self._fluency, self._beam
+        owners, parts = self._promising_steps(edges, width)
+        first, second, third = (pieces.take(part) for part in parts)
         opening, first_agreement = join(first, second, fluency, self._weights)
         joined, second_agreement = join(opening, third, fluency, self._weights)
-        joined.scores[:] += steps.scores
-        labels = steps.spans // self._side**2
-        is_whole = self._batch.lengths[labels] == width
-        joined.scores[:] += fluency.pair_scores(fluency.openings[labels] * is_whole, joined.firsts)
-        joined.scores[:] += fluency.pair_scores(joined.lasts, fluency.closings[labels] * is_whole)
+        joined.scores[:] += edges.scores[owners]
+        spans = edges.spans[owners]
+        is_whole = self._is_whole(spans, width)
+        wholes = is_whole.nonzero()[0]
+        labels = self._label_of(spans[wholes])
+        joined.scores[wholes] += fluency.pair_scores(fluency.openings[labels], joined.firsts[wholes])
+        joined.scores[wholes] += fluency.pair_scores(joined.lasts[wholes], fluency.closings[labels])
 
-        ranked = prune(joined.scores, steps.spans, _MARGIN, _STEPS_TRIED)
-        _, distinct, texts = np.unique(combine(steps.spans[ranked], joined.hashes[ranked]), True, True)
-        gaps = joined.scores[ranked] - joined.scores[ranked[distinct]][texts]
-        joined.masses[ranked[distinct]] = np.log(np.bincount(texts, np.exp(gaps + joined.masses[ranked])))
-        ranked = ranked[np.sort(distinct)]
-        ranks = np.arange(len(ranked)) - steps.spans[ranked].searchsorted(steps.spans[ranked])
-        kept = ranked[ranks < np.where(is_whole[ranked], FINAL_BEAM, BEAM)]
-        spans, firsts, sizes = np.unique(steps.spans[kept], return_index=True, return_counts=True)
-        self._firsts[spans], self._sizes[spans] = len(pieces.scores) + firsts, sizes
+        ranked = prune(joined.scores, spans, beam.margin, beam.final_steps)
+        texts = first_equals(combine(0, joined.hashes[ranked]), spans[ranked])  # the best step with the same text
+        gaps = joined.scores[ranked] - joined.scores[ranked[texts]]
+        distinct = (texts == np.arange(len(texts))).nonzero()[0]
+        masses = np.bincount(texts, np.exp(gaps + joined.masses[ranked]))[distinct]
+        ranked = ranked[distinct]
+        joined.masses[ranked] = np.log(masses)
+        kept = ranked[places_in_runs(spans[ranked]) < np.where(is_whole[ranked], beam.final_pieces, beam.pieces)]
+
+        firsts, run = runs(spans[kept])
+        filled = spans[kept[firsts]]
+        self._firsts[filled], self._sizes[filled] = len(pieces.scores) + firsts, np.bincount(run)
         self._pieces = pieces.extend(joined.take(kept))
-        self._steps.append((steps.take(kept), np.column_stack((first_agreement[kept], second_agreement[kept]))))
+        agreements = np.array([first_agreement[kept], second_agreement[kept]])
+        self._steps.append(Steps(edges.makers[owners[kept]], parts.take(kept, axis=1), agreements))
 
-    def _read_out(self, labels: np.ndarray, pieces: np.ndarray) -> Derivations:
-        """Replace each piece by its parts, until only leaves are left."""
-        steps = Steps(*map(np.concatenate, zip(*(steps for steps, _ in self._steps), strict=True)))
-        indicators = np.hstack((steps.indicators, np.concatenate([agreements for _, agreements in self._steps])))
-        owners, leaves = np.arange(len(labels)), len(self._leaves)
-        masses = self._pieces.masses[pieces]
-        users, used = [owners[:0]], [owners[:0]]
-        while (is_built := pieces >= leaves).any():
-            users.append(owners[is_built])
-            used.append(pieces[is_built] - leaves)
-            parts = np.column_stack((pieces, np.zeros((len(pieces), 2), np.intp)))
-            parts[is_built] = steps.parts[used[-1]]
-            is_kept = self._pieces.firsts[parts] > 0
-            owners, pieces = owners[is_kept.nonzero()[0]], parts[is_kept]
-        step_owners, taken = np.concatenate(users), np.concatenate(used)
-        tokens, is_option = self._leaves[pieces], steps.options[taken] >= 0
-        return Derivations(
-            labels,
-            masses,
-            (owners[tokens.nonzero()[0]], tokens[tokens > 0]),
-            (step_owners[is_option], steps.options[taken][is_option]),
-            (step_owners.repeat(indicators.shape[1]), indicators[taken].ravel()),
-        )
+
+@cache
+def _rank_table(beam: int, rank_product: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The ranks of the three parts in each step of an edge, (3, rows); and the start and the size of an edge's rows.
+
+    Edges are numbered by whether they are joins, and by their two `sizes`. Any filler may fill a slot.
+    """
+    groups = [
+        [
+            (i, 0, j) if is_join else (0, i, 0)
+            for i in range(one)
+            for j in range(other)
+            if not is_join or (i + 1) * (j + 1) <= rank_product
+        ]
+        for is_join, one, other in product((False, True), range(beam + 1), range(beam + 1))
+    ]
+    sizes = np.array(list(map(len, groups)))
+    return np.array(list(chain.from_iterable(groups))).T.copy(), sizes.cumsum() - sizes, sizes
 
 
 def _ends(targets: np.ndarray) -> np.ndarray:
@@ -184,25 +203,3 @@ def _ends(targets: np.ndarray) -> np.ndarray:
     return np.hstack((targets * (columns < slots), after * (slots + 1 + columns < TARGET_WIDTH))).reshape(
         -1, TARGET_WIDTH
     )
-
-
-def _join_indicators(
-    batch: Batch, labels: np.ndarray, starts: np.ndarray, middles: np.ndarray, stops: np.ndarray
-) -> np.ndarray:
-    """The kind of join, with the source words and classes at the edges of its sides."""
-    edges = starts, middles - 1, middles, stops - 1
-    first, before, after, last = (batch.classes[labels, edge] for edge in edges)
-    word_before, word_after, last_word = (batch.source.general[batch.tokens[labels, edge]] for edge in edges[1:])
-    shape = (
-        (starts == 0) + 2 * (middles - starts > 1) + 4 * (stops - middles > 1) + 8 * (stops == batch.lengths[labels])
-    )
-    kinds = np.arange(len(_IS_SWAP), dtype=np.uint64)
-    by_kind = [combine(11, before, after), combine(12, word_before), combine(13, last_word), combine(14, shape, last)]
-    by_order = [combine(15, first, shape), combine(16, first, before, after, last), combine(17, word_after, before)]
-    hashes = [*(column[:, None] + kinds for column in by_kind), *(column[:, None] + _IS_SWAP for column in by_order)]
-    indicators = np.empty((len(labels), len(kinds), STEP_INDICATORS), np.int32)
-    indicators[:, :, 0] = JOINS + kinds
-    indicators[:, :, 1:] = indicator_columns(*(column.ravel() for column in hashes)).reshape(
-        len(labels), len(kinds), len(hashes)
-    )
-    return indicators

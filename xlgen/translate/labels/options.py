@@ -14,7 +14,7 @@ from xlgen.translate.labels.batch import SLOT, Batch, Matches
 from xlgen.translate.labels.rules import AS_WRITTEN, BUNDLED, MEMORY, PROPOSED, Rules
 from xlgen.translate.labels.scorer import OPTION_FEATURES, Scorer, indicator_columns
 
-_MARGIN, _MOST = 8.0, 14  # for one match
+_MARGIN, _MOST = 5.5, 10  # for one match
 _FLOOR = 0.002  # of a probability that no evidence supports
 _ANY_FORM = 0.5  # the count that a gender and number has without being seen
 _UNRELATED = 0.04  # the probability under which a word does not translate another
@@ -22,11 +22,20 @@ _PRIOR_COUNT = 1.0  # what the bundled model's opinion counts for against a clie
 
 
 class Options(NamedTuple):
+    """Few options end up in a whole translation, so the tables stay as they were before pruning."""
+
     places: Matches
     rules: np.ndarray
-    features: np.ndarray  # (options, OPTION_FEATURES)
-    indicators: np.ndarray  # (options, STEP_INDICATORS)
     scores: np.ndarray
+    columns: np.ndarray  # of each option in the tables
+    feature_table: np.ndarray  # (OPTION_FEATURES, columns)
+    indicator_table: np.ndarray  # (STEP_INDICATORS, columns)
+
+    def features(self, options: np.ndarray) -> np.ndarray:
+        return self.feature_table.take(self.columns[options], axis=1)
+
+    def indicators(self, options: np.ndarray) -> np.ndarray:
+        return self.indicator_table.take(self.columns[options], axis=1)
 
 
 def find_options(
@@ -40,30 +49,29 @@ def find_options(
     adds_a_side = (shapes & 3) & ~(shapes >> 2) > 0
     can_move = batch.can_move(matches.labels, matches.slot_starts, matches.slot_stops)
     can_move &= batch.can_move(matches.labels, matches.starts, matches.stops)
-    is_blocked = adds_a_side[chosen] & ~can_move[owners]
-    owners, chosen = owners[~is_blocked], chosen[~is_blocked]
+    free = (can_move[owners] | ~adds_a_side[chosen]).nonzero()[0]
+    owners, chosen = owners[free], chosen[free]
     places = Matches(*(column[owners] for column in matches))
 
     at_start = places.starts == 0
     is_whole = at_start & (places.stops == batch.lengths[places.labels])
     place = np.where(is_whole, AS_WHOLE, at_start * AT_START)
     by_rule, probabilities = _rule_features(rules, batch.source, target, tables)
-    features = np.zeros((len(OPTION_FEATURES), len(rules.patterns)), np.float32)
     by_place = _place_features(rules, probabilities, chosen, place)
     by_place["form_share_as_whole"] = by_rule["form_share"][chosen] * is_whole
-    by_place["copy_of_name"] = by_rule["copy"][chosen] * batch.capitals[places.labels, places.starts]
-    for row, name in enumerate(OPTION_FEATURES):
-        features[row] = by_rule.get(name, 0)
-    features = np.ascontiguousarray(features.T)[chosen]
-    features[:, -len(by_place) :] = np.column_stack(
-        [by_place[name] for name in list(OPTION_FEATURES)[-len(by_place) :]]
-    )
+    by_place["copy_of_name"] = by_rule["copy"][chosen] * batch.capitals.take(batch.places(places.labels, places.starts))
+    features = np.empty((len(OPTION_FEATURES), len(chosen)), np.float32)
+    for row, name in zip(features, OPTION_FEATURES, strict=True):
+        if name in by_place:
+            row[:] = by_place[name]
+        else:
+            by_rule[name].astype(np.float32).take(chosen, out=row, mode="clip")  # which needs no buffer
 
     indicators = _indicators(batch, places, rules, chosen, shapes[chosen], place, target)
-    scores = scorer.options(features)[:, 0] + scorer.indicators[indicators].sum(axis=1)
+    scores = scorer.option_scores(features.T) + np.add.reduce(scorer.indicators.take(indicators))
     kept = prune(scores, owners, _MARGIN, _MOST)
     return Options(
-        Matches(*(column[kept] for column in places)), chosen[kept], features[kept], indicators[kept], scores[kept]
+        Matches(*(column[kept] for column in places)), chosen[kept], scores[kept], kept, features, indicators
     )
 
 
@@ -182,8 +190,8 @@ def _place_features(
     for name, columns, totals, anywhere in zip(
         ("", "memory_"), (BUNDLED, MEMORY), rules.pattern_counts, probabilities, strict=True
     ):
-        count = rules.evidence[chosen, columns.start + place] * (place != ANYWHERE)
-        total = totals[rules.patterns[chosen], place] * (place != ANYWHERE)
+        count = rules.evidence.take(chosen * rules.evidence.shape[1] + columns.start + place) * (place != ANYWHERE)
+        total = totals.take(rules.patterns[chosen] * totals.shape[1] + place) * (place != ANYWHERE)
         features[f"{name}place_gain"] = np.log((count / anywhere[chosen] + 1) / (total + 1))
         features[f"{name}place_count"] = np.log1p(count)
     return features
@@ -201,16 +209,18 @@ def _indicators(
     """Which rule it is, and the classes of its words with those around it. A slot shows the classes of its filler."""
     classes, labels = batch.classes, places.labels
     before, first, last, after = (
-        classes[labels, column] for column in (places.starts - 1, places.starts, places.stops - 1, places.stops)
+        classes.take(batch.places(labels, column))
+        for column in (places.starts - 1, places.starts, places.stops - 1, places.stops)
     )
     slot_first, slot_last = (
-        classes[labels, column] * (shapes > 0) for column in (places.slot_starts, places.slot_stops - 1)
+        classes.take(batch.places(labels, column)) * (shapes > 0)
+        for column in (places.slot_starts, places.slot_stops - 1)
     )
     targets = rules.targets
     target_first = target.word_class[targets[:, 0]][chosen]
     target_last = target.word_class[targets[np.arange(len(targets)), np.count_nonzero(targets, axis=1) - 1]][chosen]
-    return indicator_columns(
-        combine(1, rules.hashes[chosen]),
+    hashes = (
+        combine(1, rules.hashes)[chosen],
         combine(2, rules.pattern_hashes[places.patterns], target_first, place),
         combine(3, first, target_first, place, shapes),
         combine(4, first, target_first, before, shapes),
@@ -219,3 +229,4 @@ def _indicators(
         combine(7, shapes, slot_first, target_first, target_last),
         combine(8, shapes, slot_last, np.minimum(places.slot_stops - places.slot_starts, 3), after),
     )
+    return indicator_columns(np.array(hashes))

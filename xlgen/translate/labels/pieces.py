@@ -14,6 +14,7 @@ from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.scorer import AGREEMENTS
 
 _CELL_BITS = 4
+_SHIFTS = BASE ** np.arange(1024, dtype=np.uint64)  # what the hash of a piece is multiplied by, after so many words
 
 
 class Pieces(NamedTuple):
@@ -22,13 +23,13 @@ class Pieces(NamedTuple):
     firsts: np.ndarray  # words; 0 if the piece is empty
     lasts: np.ndarray
     hashes: np.ndarray
-    shifts: np.ndarray  # what the hash of a piece that follows is multiplied by
+    lengths: np.ndarray
     head_cells: np.ndarray  # of the first noun
     last_noun_cells: np.ndarray
     waiting_cells: np.ndarray  # of an adjective or participle that has no noun yet
 
     def take(self, rows: np.ndarray) -> "Pieces":
-        return Pieces(*(column.take(rows) for column in self))
+        return Pieces(*[column.take(rows) for column in self])
 
     def extend(self, others: "Pieces") -> "Pieces":
         return Pieces(*map(np.concatenate, zip(self, others, strict=True)))
@@ -70,7 +71,7 @@ def summarise(tokens: np.ndarray, facts: WordColumns, fluency: Fluency) -> Piece
         words[:, 0],
         words[rows, lengths - 1],
         hash_rows(facts.exact[words]),
-        BASE ** lengths.astype(np.uint64),
+        lengths,
         nouns[rows, (nouns > 0).argmax(axis=1)],
         nouns[rows, -1 - (nouns[:, ::-1] > 0).argmax(axis=1)],
         agreeing[rows, (agreeing > 0).argmax(axis=1)] * ~has_noun,
@@ -84,18 +85,24 @@ def join(left: Pieces, right: Pieces, fluency: Fluency, weights: np.ndarray) -> 
     """
     follows = (right.waiting_cells > 0) & (left.head_cells > 0)
     precedes = (left.waiting_cells > 0) & (right.head_cells > 0) & ~follows
-    with_left = (right.waiting_cells & left.head_cells > 0) + 2 * (right.waiting_cells & left.last_noun_cells > 0)
-    with_right = 4 + (left.waiting_cells & right.head_cells > 0)
+    with_left = (right.waiting_cells & left.head_cells > 0) + np.uint8(2) * (
+        right.waiting_cells & left.last_noun_cells > 0
+    )
+    with_right = np.uint8(4) + (left.waiting_cells & right.head_cells > 0)
     agreement = follows * (AGREEMENTS + with_left) + precedes * (AGREEMENTS + with_right)
     joined = Pieces(
-        left.scores + right.scores + fluency.pair_scores(left.lasts, right.firsts) + weights[agreement],
+        left.scores + right.scores + fluency.pair_scores(left.lasts, right.firsts) + weights.take(agreement),
         left.masses + right.masses,
-        np.where(left.firsts > 0, left.firsts, right.firsts),
-        np.where(right.lasts > 0, right.lasts, left.lasts),
-        left.hashes + left.shifts * right.hashes,
-        left.shifts * right.shifts,
-        np.where((left.head_cells > 0) & ~precedes, left.head_cells, right.head_cells),
-        np.where((right.last_noun_cells > 0) & ~follows, right.last_noun_cells, left.last_noun_cells),
-        np.where(left.waiting_cells > 0, left.waiting_cells * ~precedes, right.waiting_cells * ~follows),
+        left.firsts + right.firsts * (left.lengths == 0),
+        right.lasts + left.lasts * (right.lengths == 0),
+        left.hashes + _SHIFTS.take(left.lengths) * right.hashes,
+        left.lengths + right.lengths,
+        _first_cells(left.head_cells * ~precedes, right.head_cells),
+        _first_cells(right.last_noun_cells * ~follows, left.last_noun_cells),
+        left.waiting_cells * ~precedes | right.waiting_cells * ((left.waiting_cells == 0) & ~follows),
     )
     return joined, agreement
+
+
+def _first_cells(cells: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return cells | others * (cells == 0)

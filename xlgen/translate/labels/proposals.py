@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlgen.constructions.tables import SLOT_KEY, TARGET_WIDTH
 from xlgen.constructions.tokens import Label, is_literal
 from xlgen.constructions.words import TERM, LabelLanguage
-from xlgen.translate.best import BestMethod, Span
+from xlgen.translate.best import BestMethod
 
 _NOUN_PHRASES = 4  # translations of each
 _LONGEST_NOUN_PHRASE = 5
@@ -50,9 +50,7 @@ class Proposer:
         spans = dict.fromkeys(span for label in labels for span in self._spans(label))
         new = {span: list(self._of_word(*span)) if len(span) == 1 else [] for span in spans if span not in known}
         nominal = [span for span in new if len(span) > 1 or self._is_open(span[0])]
-        results = (
-            self._phrases.translate_spans([Span(" ".join(span)) for span in nominal], _NOUN_PHRASES) if nominal else []
-        )
+        results = self._phrases.translate([" ".join(span) for span in nominal], _NOUN_PHRASES)
         for span, result in zip(nominal, results, strict=True):
             if len(span) > 1 and result.best and result.best.origin == "attested":
                 self.terms.add(span)

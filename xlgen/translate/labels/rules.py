@@ -8,6 +8,7 @@ import numpy as np
 from xlgen.constructions.hashing import SortedKeys, combine, hash_rows, pattern_keys
 from xlgen.constructions.tables import ANYWHERE, AS_WHOLE, SOURCE_WIDTH, TARGET_WIDTH, ConstructionTable
 from xlgen.languages.tags import CELLS
+from xlgen.ragged import number_distinct
 from xlgen.translate.labels.batch import Batch, Matches, number_rows
 from xlgen.translate.labels.proposals import Proposal
 
@@ -33,19 +34,20 @@ class Rules(NamedTuple):
 def gather_rules(
     batch: Batch, bundled: ConstructionTable, memories: Sequence[ConstructionTable], proposals: Sequence[Proposal]
 ) -> tuple[Matches, Rules]:
-    proposed_words = number_rows([proposal.source for proposal in proposals], batch.source_words, SOURCE_WIDTH)
+    proposed_sources, proposed_targets, *proposed_evidence = zip(*proposals, strict=True)
+    proposed_words = number_rows(proposed_sources, batch.source_words, SOURCE_WIDTH)
     proposed = pattern_keys(batch.source.exact[proposed_words])
     tables = [bundled, *memories]
     matches, hashes, sources = batch.match([SortedKeys(np.unique(proposed)), *(table.patterns for table in tables)])
 
     patterns = SortedKeys(hashes).find(proposed)
-    targets = number_rows([proposal.target for proposal in proposals], batch.target_words, TARGET_WIDTH)
-    evidence = _evidence(PROPOSED, np.array([proposal[2:] for proposal in proposals]))
+    targets = number_rows(proposed_targets, batch.target_words, TARGET_WIDTH)
+    evidence = _evidence(PROPOSED, np.column_stack(list(map(np.array, proposed_evidence))))
     parts = [(patterns[patterns >= 0], targets[patterns >= 0], evidence[patterns >= 0])]
     pattern_counts = np.zeros((2, len(hashes), 3), np.float32)
     for table in tables:
         found = table.look_up(hashes)
-        words, places = np.unique(found.targets, return_inverse=True)
+        words, places = number_distinct(found.targets.ravel())
         numbers = np.array(batch.target_words.number(map(table.words.__getitem__, words.tolist())), np.intp)
         evidence = _evidence(
             BUNDLED if table is bundled else MEMORY, np.column_stack((found.counts, found.target_counts))
@@ -87,9 +89,11 @@ def _inflect(
     )
     rules = np.flatnonzero(waits & evidence[:, AS_WRITTEN].any(axis=1))
     forms = np.arange(len(agrees)).repeat(len(CELLS)).reshape(-1, len(CELLS))  # (words, cells)
-    for word in np.flatnonzero(agrees & (np.bincount(targets[rules].ravel(), minlength=len(agrees)) > 0)).tolist():
-        key = words.keys[word]
-        forms[word] = words.number(form or key for form in words.language.describe(key)[1])
+    used = np.flatnonzero(agrees & (np.bincount(targets[rules].ravel(), minlength=len(agrees)) > 0))
+    keys = [
+        form or key for key in map(words.keys.__getitem__, used.tolist()) for form in words.language.describe(key)[1]
+    ]
+    forms[used] = np.array(words.number(keys), np.intp).reshape(-1, len(CELLS))
     variants = forms[targets[rules]].transpose(0, 2, 1)  # (rules, cells, TARGET_WIDTH)
     is_new = (variants != targets[rules, None]).any(axis=2)
     is_new[:, 2:] &= (variants[:, 2:] != variants[:, :2]).any(axis=2)  # `verde` serves both genders

@@ -43,13 +43,29 @@ JOINS, AGREEMENTS, FIRST_HASHED = 1, 8, 16
 STARTING_INDICATORS = {JOINS + 3: -0.3, JOINS + 4: -0.3, JOINS + 5: -0.3, AGREEMENTS: -2.0, AGREEMENTS + 4: -2.0}
 INDICATORS = 1 << 18
 _INDICATOR_STEP = np.float32(1 / 48)
+_STEPS_PER_SCORE = 256
 STEP_INDICATORS = 8  # of one option or join
 
 
-def indicator_columns(*hashes: np.ndarray) -> np.ndarray:
-    """(rows, kinds of indicator): places in the table of weights."""
-    places = (np.column_stack(hashes) & np.uint64(INDICATORS - 1)).astype(np.int32)
-    return np.maximum(places, FIRST_HASHED)
+def indicator_columns(hashes: np.ndarray) -> np.ndarray:
+    """Places in the table of weights."""
+    places = hashes.view(np.int64) & INDICATORS - 1
+    return places.clip(FIRST_HASHED, INDICATORS, out=places)
+
+
+class Indicators(NamedTuple):
+    """Each of `owners`, which are translations, has the indicators in a column of `table`."""
+
+    owners: np.ndarray
+    columns: np.ndarray
+    table: np.ndarray  # (kinds of indicator, columns)
+
+    def scores(self, weights: np.ndarray, count: int) -> np.ndarray:
+        return np.bincount(self.owners, np.add.reduce(weights.take(self.table))[self.columns], count)
+
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """An owner and an indicator, for each use of one."""
+        return np.tile(self.owners, len(self.table)), self.table.take(self.columns, axis=1).ravel()
 
 
 class Scorer(NamedTuple):
@@ -69,6 +85,11 @@ class Scorer(NamedTuple):
     def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Scorer":
         options, calibrator = (Network.load(arrays, f"{name}.{part}") for part in ("options", "calibrator"))
         return cls(options, arrays[f"{name}.fluency"], arrays[f"{name}.indicators"] * _INDICATOR_STEP, calibrator)
+
+    def option_scores(self, features: np.ndarray) -> np.ndarray:
+        """Shapes: (options, features) to (options,). Rounded, since the last digits vary with the rest of the batch,
+        and would break ties differently."""
+        return np.rint(self.options(features)[:, 0] * _STEPS_PER_SCORE) / _STEPS_PER_SCORE
 
     def confidences(self, evidence: np.ndarray) -> np.ndarray:
         """From the evidence that `Hypotheses.rank` gives."""

@@ -98,7 +98,7 @@ class Codes(SpanFinder):
         if len(earlier) != 1 or earlier[0].text not in self.source.words("before_nouns"):
             return CODE
         if adjectives := [reading for reading in earlier[0].readings if reading.pos == ADJ]:
-            row.read[-1] = row.read[-1]._replace(word=self.maker.changed(earlier[0], adjectives))
+            row.read[-1] = row.read[-1].read_as(self.maker.changed(earlier[0], adjectives))
         return ""
 
     def _follows_kind_link(self, row: Row) -> bool:

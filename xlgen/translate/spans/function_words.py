@@ -127,7 +127,7 @@ class Agents(SpanFinder):
         adjectives = [reading for reading in previous.readings if reading.pos == ADJ]
         if not adjectives or (previous.noun_share > 0.3 and not (row.is_capitalised(at + 1) and at == 1)):
             return None
-        row.read[-1] = row.read[-1]._replace(word=self.maker.changed(previous, adjectives))
+        row.read[-1] = row.read[-1].read_as(self.maker.changed(previous, adjectives))
         marker = self.grammar.markers[row.lower(at)]._replace(preposition=self.grammar.genitive)
         return Found(at + 1, self.maker.word(row.lower(at), (), Kind(marker=marker, preposition="by")))
 

@@ -29,14 +29,12 @@ class Names(Places):
         return spelling[0].isupper() or spelling in self._introducers
 
     def find(self, row: Row, at: int) -> Found | None:
+        if found := self._listed_name(row, at):
+            return found
         if self._is_ordinary(row.spelling(at)) and not self._has_telling_context(row, at):
             return None
-        if (
-            found := self._listed_name(row, at)
-            or self._titled(row, at)
-            or self._landmark(row, at)
-            or self._street(row, at)
-            or self._elided_surname(row, at)
+        if found := (
+            self._titled(row, at) or self._landmark(row, at) or self._street(row, at) or self._elided_surname(row, at)
         ):
             return found
         if not row.is_capitalised(at):
@@ -51,29 +49,13 @@ class Names(Places):
         """Whether it is a common word that no list of names has. Most words of a row in Title Case are."""
         text = spelling.lower()
         word = self.reader.listed(text)
-        lists = [self.names.words(name) for name in _NAME_LISTS]
-        lists += [self.source.words(name) for name in ("institutions", "common_institutions")]
-        is_listed = text in self._introducers or any(text in words for words in lists)
-        is_rare = self._zipf(text) <= _COMMONEST_GENUS
-        return bool(word and len(text) > 1 and not (is_listed or is_rare or self._proper_readings(word)))
+        if not word or len(text) == 1 or text in self._listed_words:
+            return False
+        return self._zipf(text) > _COMMONEST_GENUS and not self._proper_readings(word)
 
     def _has_telling_context(self, row: Row, at: int) -> bool:
-        word, following = self.reader.single(row.spelling(at)), row.lower(at + 1)
-        spellings = self.direction.source.lexicon.spellings
-        starts_term = word and word.terms and spellings.has_prefix(f"{word.key} {following}")
-        is_governed = not self._governors.isdisjoint((row.lower(at - 1), row.lower(at - 2)))
-        is_followed = (
-            following in (self.grammar.possessive, "®", "™")
-            or following in self.source.words("streets")
-            or following in self._governors
-        )
-        return (
-            bool(starts_term and following)
-            or is_governed
-            or is_followed
-            or row.is_marked_by_case(at)
-            or row.is_elided(at)
-        )
+        is_governed = not self._governors.isdisjoint(row.lowered[max(at - 2, 0) : at])
+        return is_governed or row.lower(at + 1) in self._followers or row.is_marked_by_case(at) or row.is_elided(at)
 
     def _titled(self, row: Row, at: int) -> Found | None:
         """`Mr Brown`, `dott.ssa Rossi`; but not `King Prawns`."""
@@ -147,19 +129,19 @@ class Names(Places):
         is_inverted = text in self.names.words("word_surnames") and row.lower(at + 1) in given_names
         if text in self.names.words("place_starts") and row.is_capitalised(at + 1):
             return self._copy(row, at, self._capitals.name_end(row, at + 2), LIKELY)
-        if not (is_given or is_inverted or self._capitals.is_name(row, at)):
-            return None
-        if (end := self._capitals.name_end(row, at + 1)) == at + 1:
+        end = self._capitals.name_end(row, at + 1)
+        if end == at + 1 or not (is_given or is_inverted or self._capitals.is_name(row, at)):
             return None
         return self._copy(row, at, end, LIKELY if is_given else POSSIBLE, is_owner=is_given)
 
     def _eponym(self, row: Row, at: int) -> Found | None:
         """`Pick's disease`, `Down syndrome`, `morbo di Crohn`."""
-        nouns, word = self.source.words("eponym_nouns"), self.reader.single(row.spelling(at))
+        nouns = self.source.words("eponym_nouns")
         if not self.grammar.compounds_precede:
             is_governed = row.lower(at - 1) == self.grammar.genitive and row.lower(at - 2) in nouns
             is_eponym = is_governed and (row.case_tells or self._capitals.is_surname(row, at))
         elif row.lower(at + 1) == self.grammar.possessive:
+            word = self.reader.single(row.spelling(at))
             is_eponym = row.lower(at + 2) in nouns and not (word and word.is_plural)
         else:
             is_eponym = row.lower(at + 1) in nouns and self._capitals.is_eponym(row, at)
@@ -198,6 +180,17 @@ class Names(Places):
     def _introducers(self) -> set[str]:
         """Words that a name follows, whatever their own case."""
         return {*self.source.titles, *self._landmarks, *self.source.words("streets")}
+
+    @cached_property
+    def _listed_words(self) -> set[str]:
+        """Those that may be a name, or introduce one."""
+        institutions = self.source.words("institutions"), self.source.words("common_institutions")
+        return self._introducers.union(*institutions, *map(self.names.words, _NAME_LISTS))
+
+    @cached_property
+    def _followers(self) -> set[str]:
+        """What may follow a name, and mark it as one."""
+        return {self.grammar.possessive, "®", "™", *self.source.words("streets"), *self._governors}
 
     @cached_property
     def _governors(self) -> frozenset[str]:

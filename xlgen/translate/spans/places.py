@@ -18,11 +18,10 @@ class Places(SpanFinder):
 
     def _listed_name(self, row: Row, at: int) -> Found | None:
         """A term that the lexicon writes with capitals: `United States`, `Mar Nero`."""
-        word = self.reader.single(row.spelling(at)) if row.is_capitalised(at) else None
-        terms = word.terms if word else ()
-        for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1) if terms else ():
-            key = " ".join(map(row.lower, range(at, end)))
-            term = self.reader.term(key) if key in terms and row.is_capitalised(end - 1) else None
+        for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1):
+            key = " ".join(row.lowered[at:end])
+            is_listed = self.reader.is_spelling(key) and row.is_capitalised(at) and row.is_capitalised(end - 1)
+            term = self.reader.term(key) if is_listed else None
             if term and term.readings and all(map(self.reader.is_proper, term.readings)):
                 return self._as_name(term, end, is_modifier=self.grammar.compounds_precede and row.is_content(end))
         return None

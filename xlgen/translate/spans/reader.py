@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from xlgen.languages.conventions import conventions_of
@@ -47,12 +48,15 @@ class SpanReader:
         if "-" in text:
             tokens = [part for token in tokens for part in self._parts(token)]
         spellings = [token.text for token in tokens]
-        if not self._wordings and not any(map(self._finders_for, spellings)):
+        finders = list(map(self._finders_for, spellings))
+        if not self._wordings and not any(finders):
             return tokens
         row = Row(text, _with_markup_as_marks(text, tokens), self._reader, self._language)
         at = 0
         while at < len(tokens):
-            found = self._approved(spellings, at) or self._find(row, at)
+            found = self._approved(spellings, at) if self._wordings else None
+            for finder in finders[at]:
+                found = found or finder.find(row, at)
             if found is None:
                 row.read.append(row.tokens[at])
                 at += 1
@@ -72,24 +76,21 @@ class SpanReader:
                     return Found(match.end, self._reader.maker.word(text, match.readings))
         return None
 
-    def _find(self, row: Row, at: int) -> Found | None:
-        for finder in self._finders_for(row.tokens[at].text):
-            if found := finder.find(row, at):
-                return found
-        return None
-
-    def _find_finders(self, spelling: str) -> list[SpanFinder]:
-        return [finder for finder in self._finders if finder.may_start(spelling)]
+    def _find_finders(self, spelling: str) -> tuple[SpanFinder, ...]:
+        return tuple([finder for finder in self._finders if finder.may_start(spelling)])
 
     def _parts(self, token: Token) -> Iterator[Token]:
         """A word is parted from a number or a code that a hyphen joins it to: `10-year`, `BPA-free`, `type-2`."""
+        if "-" not in token.text:
+            yield token
+            return
         parts = token.text.split("-")
         is_special = [self._quantities.may_start(part) or self._codes.may_start(part) for part in parts if part]
         words = [part for part, special in zip(parts, is_special, strict=False) if not special and len(part) > 2]
         is_intact = token.kind == WORD and token.end - token.start - len(token.text) in (0, 1)
-        has_word = any(self._reader.listed(word.lower()) for word in words) and not _PREFIXED.match(token.text)
-        is_known = parts[0].lower() not in self._labelled_nouns and self._reader.whole(token.text.lower())
-        if not (is_intact and any(is_special) and has_word) or is_known:
+        may_part = is_intact and any(is_special) and not _PREFIXED.match(token.text)
+        has_word = may_part and any(self._reader.listed(word.lower()) for word in words)
+        if not has_word or (parts[0].lower() not in self._labelled_nouns and self._reader.whole(token.text.lower())):
             yield token
             return
         start = token.start
@@ -105,4 +106,4 @@ def _with_markup_as_marks(text: str, tokens: list[Token]) -> list[Token]:
         is_glued = text[token.start - 1 : token.start].isalpha() or text[token.end : token.end + 1].isalpha()
         return token.text[0] in "<&\\" or (is_glued and len(token.text) == 1)
 
-    return [token._replace(kind=MARK) if token.kind == PLACEHOLDER and is_markup(token) else token for token in tokens]
+    return [replace(token, kind=MARK) if token.kind == PLACEHOLDER and is_markup(token) else token for token in tokens]

@@ -32,6 +32,8 @@ class Row:
         self.text, self.tokens, self._reader = text, tokens, reader
         self._grammar, self._conventions = language.grammar, conventions_of(language.code)
         self._closed_words = language.grammar.closed_words
+        self.lowered = [token.text.lower() for token in tokens]
+        self.has_lower_case = not text.isupper()
         self.read: list[Token] = []
 
     def spelling(self, at: int) -> str:
@@ -39,7 +41,7 @@ class Row:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
 
     def lower(self, at: int) -> str:
-        return self.spelling(at).lower()
+        return self.lowered[at] if 0 <= at < len(self.lowered) else ""
 
     def original(self, at: int, end: int) -> str:
         return " ".join(self.text[self.tokens[at].start : self.tokens[end - 1].end].rstrip("'’").split())
@@ -62,13 +64,13 @@ class Row:
     def match(self, pattern: re.Pattern[str], at: int) -> tuple[re.Match[str], int] | None:
         """A match in the original text that starts with this token and ends with one, and the token after it."""
         found = pattern.match(self.text, self.tokens[at].start)
-        ends = (end for end, token in enumerate(self.tokens, 1) if found and token.end == found.end())
-        return next(((found, end) for end in ends if found), None)
+        ends = [end for end, token in enumerate(self.tokens, 1) if token.end == found.end()] if found else ()
+        return (found, ends[0]) if found and ends else None
 
     def longest(self, wordings: Mapping[str, Value], at: int) -> tuple[Value, int] | None:
         """The value of the longest wording that starts here, and the token after it."""
         for end in range(min(at + _LONGEST_WORDING, len(self.tokens)), at, -1):
-            if (wording := " ".join([token.text for token in self.tokens[at:end]]).lower()) in wordings:
+            if (wording := " ".join(self.lowered[at:end])) in wordings:
                 return wordings[wording], end
         return None
 
@@ -77,7 +79,7 @@ class Row:
         if not 0 <= at < len(self.tokens) or self.tokens[at].kind not in (WORD, PLACEHOLDER):
             return False
         text = self.tokens[at].text
-        return text.lower() not in self._closed_words or (text.isupper() and self.has_lower_case and len(text) > 1)
+        return self.lowered[at] not in self._closed_words or (text.isupper() and self.has_lower_case and len(text) > 1)
 
     def content_end(self, at: int) -> int:
         """Where the run of content words that starts here ends."""
@@ -130,23 +132,17 @@ class Row:
         spelling = self.spelling(at)
         if len(spelling) < 2 or not spelling[0].isupper() or (spelling.isupper() and self.has_lower_case):
             return False
-        return self.is_content(at) and not any(map(str.isdigit, spelling))
+        return self.is_content(at) and (spelling.isalpha() or not any(map(str.isdigit, spelling)))
 
     def is_marked_by_case(self, at: int) -> bool:
         """Whether a capital here is the writer's choice."""
         return at > 0 and self.case_tells and (self.tokens[at - 1].kind == WORD or self.spelling(at - 1) in ",&/")
 
     @cached_property
-    def has_lower_case(self) -> bool:
-        return not self.text.isupper()
-
-    @cached_property
     def case_tells(self) -> bool:
         """Whether a capital inside the row marks a name: it does not in Title Case or in capitals."""
-        words = (token.text for token in self.tokens if token.kind == WORD)
-        return any(
-            word.islower() and word.isalpha() and len(word) > 2 and word not in self._closed_words for word in words
-        )
+        words = [token.text for token in self.tokens if token.kind == WORD and token.text.islower()]
+        return any(word.isalpha() and len(word) > 2 and word not in self._closed_words for word in words)
 
     def _word_of(self, token: Token) -> Word | None:
         if token.word:
