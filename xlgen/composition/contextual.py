@@ -43,7 +43,10 @@ class Composition(NamedTuple):
 
     def compose(self, heads: np.ndarray, modifiers: np.ndarray, settings: np.ndarray) -> np.ndarray:
         """Shapes: (n, d) twice and (n, h) or (h,), to (n, h). A setting is a row of `links` plus one of `fields`."""
-        return rectify(heads.dot(self.head) + modifiers.dot(self.modifier) + settings)
+        sums = heads.dot(self.head)
+        sums += modifiers.dot(self.modifier)
+        sums += settings
+        return rectify(sums)
 
     def sense_directions(self, phrases: np.ndarray) -> np.ndarray:
         """A candidate scores by its vector's dot product with these. Shapes: (n, h) to (n, head or modifier, d)."""

@@ -15,7 +15,7 @@ _FEW_KEYS = 2000  # Bisection finds this many sooner than the index is built.
 
 
 def hash_text(text: str) -> int:
-    encoded = text.encode(errors="replace")
+    encoded = text.encode("utf-8", "replace")
     return crc32(encoded) << 32 | crc32(encoded[::-1], 1)
 
 

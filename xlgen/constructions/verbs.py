@@ -32,7 +32,7 @@ class Verbs:
 
     def readings(self, word: str) -> list[tuple[int, str]]:
         """Each verb that `word` is a form of, by number, and the form's name."""
-        checksum = crc32(word.encode(errors="replace"))
+        checksum = crc32(word.encode("utf-8", "replace"))
         row, found = bisect_left(self._checksums, checksum), []
         while row < len(self._checksums) and self._checksums[row] == checksum:
             verb, form = divmod(self._readings[row], 1 << _FORM_BITS)

@@ -81,6 +81,7 @@ class LabelLanguage:
         self.tokenizer = LabelTokenizer(self.grammar, conventions_of(self.code))
         self.elision = Elision(self.grammar, conventions_of(self.code))
         self.verbs = Verbs(arrays, f"{PREFIX}.{self.code}.verbs")
+        self._pos = self.lexicon.pos.data
         self.describe = lru_cache(1 << 17)(self._describe)
         self.packed_facts = lru_cache(1 << 17)(lambda key: _PACKED_FACTS.pack(*self.describe(key)[0]))
 
@@ -116,9 +117,9 @@ class LabelLanguage:
         senses = self.lexicon.senses(row) if row >= 0 else []
         verb_count = self.lexicon.verb_count(row) if row >= 0 else 0.0
         counts, cells, forms = {NOUN: 0.0, ADJ: 0.0}, {NOUN: 0, ADJ: 0}, NO_FORMS
-        total = sum(sense.occurrences for sense in senses)
+        total = sum([sense.occurrences for sense in senses])
         for sense in senses:
-            pos = NOUN if self.lexicon.pos[sense.entry] == NOUN else ADJ
+            pos = NOUN if self._pos[sense.entry] == NOUN else ADJ
             counts[pos] += sense.occurrences
             if sense.occurrences >= total * (LEAST_NOUN_SHARE if pos == NOUN else _LEAST_ADJECTIVE_SHARE):
                 cells[pos] |= sense.cells
@@ -134,7 +135,13 @@ class LabelLanguage:
         is_unknown = not (senses or verb_forms or attested)
         is_plural = bool(cells[NOUN]) and not cells[NOUN] & ~PLURAL_CELLS
         is_mostly_verb = verb_count > sum(counts.values())
-        kind = [bool(cells[NOUN]), bool(cells[ADJ]), counts[NOUN] > counts[ADJ], is_mostly_verb, is_plural, verb_forms]
+        kind: list[object] = [
+            bool(cells[NOUN]),
+            bool(cells[ADJ]),
+            counts[NOUN] > counts[ADJ],
+            is_mostly_verb,
+            is_plural,
+        ]
         if not (senses or verb_forms or cells[ADJ]):
             is_nominal = not attested or attested.kind != OTHER
             kind.append(is_unknown if is_nominal else key[-2:])  # The ending tells adverbs and tenses apart.
@@ -145,7 +152,7 @@ class LabelLanguage:
             exact,
             exact,
             stem,
-            hash_text(str(kind)),
+            _word_class(tuple(verb_forms), *kind),
             cells[NOUN],
             agreeing_cells,
             1,
@@ -156,6 +163,12 @@ class LabelLanguage:
             bool(senses or verb_forms),
         )
         return facts, forms
+
+
+@lru_cache(1 << 12)
+def _word_class(verb_forms: tuple[str, ...], *traits: object) -> int:
+    """A model's weights are bound to the hash of this very text."""
+    return hash_text(str([*traits[:5], list(verb_forms), *traits[5:]]))
 
 
 class Words:

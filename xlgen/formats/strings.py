@@ -123,7 +123,7 @@ class StringMap(Mapping[str, Any]):
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         self._keys = StringTable(arrays, f"{name}.keys")
         self._values = StringTable(arrays, f"{name}.values")
-        self._parsed = lru_cache(1 << 16)(self._parse)
+        self.get = lru_cache(1 << 16)(self._parse)  # type: ignore[assignment]
 
     @staticmethod
     def pack(items: Mapping[str, Any], name: str) -> dict[str, np.ndarray]:
@@ -136,13 +136,9 @@ class StringMap(Mapping[str, Any]):
             raise KeyError(key)
         return value
 
-    def get(self, key: str, default: Any = None) -> Any:
-        value = self._parsed(key)
-        return default if value is None else value
-
-    def _parse(self, key: str) -> Any:
+    def _parse(self, key: str, default: Any = None) -> Any:
         index = self._keys.find(key)
-        return json.loads(self._values[index]) if index >= 0 else None
+        return json.loads(self._values[index]) if index >= 0 else default
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._keys)

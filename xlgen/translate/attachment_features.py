@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from xlgen.composition.network import rectify
 from xlgen.formats.squeeze import LOG_COUNTS
 from xlgen.languages.lexicon import IS_TERM
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_ADJECTIVE, IS_BARE, IS_PLURAL, IS_ROOT, LINKS
@@ -21,7 +22,7 @@ from xlgen.model.features import (
 )
 from xlgen.model.link_tables import Proposals
 from xlgen.model.usage import AS_HEAD, FACT_CLASSES, FACT_COUNTS, LINK_CLASSES
-from xlgen.ragged import column_log_softmax, in_chunks
+from xlgen.ragged import column_log_softmax, in_chunks, number_distinct
 from xlgen.translate.pairs import ALIGNED, REGISTERS, Pairs, Scene
 
 Columns = dict[str, np.ndarray]
@@ -111,25 +112,26 @@ def _compose_targets(scene: Scene, pairs: Pairs, proposals: Proposals) -> np.nda
     """What the composition says of each proposed link between two target nouns."""
     target, composition = scene.direction.target, scene.direction.composition
     are_nouns = scene.forest.is_modifier[pairs.nodes] & (target.lexicon.pos[pairs.entries] == NOUN)  # (pairs,)
-    heads, modifiers = pairs.heads[are_nouns], pairs.entries[are_nouns]
-    if not len(heads):
+    of_nouns = are_nouns.nonzero()[0]
+    if not len(of_nouns):
         return np.zeros(len(proposals.rows), np.float32)
-    side = 1 - scene.direction.source_side
-    setting = composition.links[side, LINKS] + composition.fields[scene.field]
+    side, entries = 1 - scene.direction.source_side, scene.candidates.entries
+
+    # A word stands in many pairs, and its part in their composition is computed once.
+    heads, head_rows = number_distinct(pairs.head_candidates[of_nouns])
+    modifiers, modifier_rows = number_distinct(pairs.candidates[of_nouns])
+    as_head = target.vectors(entries[heads]).dot(composition.head)
+    as_head += composition.links[side, LINKS] + composition.fields[scene.field]
+    as_modifier = target.vectors(entries[modifiers]).dot(composition.modifier)
 
     def score(chunk: slice) -> np.ndarray:
-        phrases = composition.compose(target.vectors(heads[chunk]), target.vectors(modifiers[chunk]), setting)
-        return column_log_softmax(composition.link_scores[side].T.dot(phrases.T))
+        phrases = as_head.take(head_rows[chunk], axis=0)
+        phrases += as_modifier.take(modifier_rows[chunk], axis=0)
+        return column_log_softmax(composition.link_scores[side].T.dot(rectify(phrases).T))
 
-    distinct, columns = (
-        np.unique(heads << 32 | modifiers, return_inverse=True)
-        if len(heads) > 64
-        else (heads << 32 | modifiers, np.arange(len(heads)))
-    )
-    heads, modifiers = distinct >> 32, distinct & 0xFFFFFFFF
-    scores = in_chunks(score, len(heads), 256, axis=1)  # (links, pairs of nouns)
-    columns = columns[np.add.accumulate(are_nouns, dtype=np.intp) - 1][proposals.rows]
-    return _centred(scores.take(proposals.links * len(heads) + columns)) * are_nouns[proposals.rows]
+    scores = in_chunks(score, len(of_nouns), 512, axis=1)  # (links, pairs of nouns)
+    columns = (np.add.accumulate(are_nouns, dtype=np.intp) - 1)[proposals.rows]
+    return _centred(scores.take(proposals.links * len(of_nouns) + columns)) * are_nouns[proposals.rows]
 
 
 def _add_counts(

@@ -1,6 +1,7 @@
 """The default method: take a row apart into noun phrases, translate all of a batch at once, and join them again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -19,7 +20,7 @@ from xlgen.translate.search import Beam
 from xlgen.translate.tokens import MARK, Token
 from xlgen.translate.words import Refusal
 
-_CHOICES_TO_JOIN = 6  # translations of each conjunct, among which those are sought that word the shared part alike
+_CHOICES_TO_JOIN = 4  # translations of each conjunct, among which those are sought that word the shared part alike
 _PHRASES_AT_ONCE = 1024  # With more, the engine's arrays outgrow the processor's cache.
 _NO_TRANSLATION = Refusal("unknown-word", "no translation is known for one of these words in this role")
 
@@ -81,6 +82,15 @@ class BestMethod:
                 _refused(row, drafts) if isinstance(drafts, Refusal) else self._assembler.result(row, drafts[:top])
             )
         return [results[at] for at in range(len(rows))]
+
+    def rank(self, phrases: Sequence[str], top: int) -> list[list[Ranked]]:
+        """The engine's own answers for phrases that have no frame; none for one that it refuses."""
+        asked = {}
+        for at, phrase in enumerate(phrases):
+            with suppress(Refusal):
+                asked[at] = _Asked(self.parser.spans.read(phrase), (), top)
+        found = dict(zip(asked, self._translate_phrases(list(asked.values()), False), strict=True))
+        return [answers if isinstance(answers := found.get(at), list) else [] for at in range(len(phrases))]
 
     def draft(
         self, rows: Sequence[str], tokens: Sequence[Sequence[Token]], top: int, explain: bool, wraps: bool = True

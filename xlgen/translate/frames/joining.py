@@ -20,7 +20,7 @@ from xlgen.translate.frames.drafts import Draft, Piece, append_marks, draft_of
 # What is left of the probability of a wording that says a shared word twice, or translates two conjuncts alike; and
 # of one whose conjuncts differ in how they word what they share.
 _CLUMSY, _UNLIKE = 0.01, 0.15
-_MOST_COMBINATIONS = 36
+_MOST_COMBINATIONS = 16
 _LEAST_ODDS = 0.1  # against the best, of a combination that counts towards the total
 Rows = Sequence[Sequence[Piece]]
 

@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from xlgen.constructions.tables import SLOT_KEY, TARGET_WIDTH
-from xlgen.constructions.tokens import Label, is_literal
+from xlgen.constructions.tokens import LITERAL, Label, is_literal
 from xlgen.constructions.words import TERM, LabelLanguage
 from xlgen.translate.best import BestMethod
 
 _NOUN_PHRASES = 4  # translations of each
-_LONGEST_NOUN_PHRASE = 5
+_LONGEST_NOUN_PHRASE = 4
 _REMEMBERED = 200_000
 # What a verb form may become. A command is often an infinitive, and so is a gerund.
 RENDERINGS = {
@@ -50,28 +50,34 @@ class Proposer:
         spans = dict.fromkeys(span for label in labels for span in self._spans(label))
         new = {span: list(self._of_word(*span)) if len(span) == 1 else [] for span in spans if span not in known}
         nominal = [span for span in new if len(span) > 1 or self._is_open(span[0])]
-        results = self._phrases.translate([" ".join(span) for span in nominal], _NOUN_PHRASES)
-        for span, result in zip(nominal, results, strict=True):
-            if len(span) > 1 and result.best and result.best.origin == "attested":
+        ranked = self._phrases.rank([" ".join(span) for span in nominal], _NOUN_PHRASES)
+        for span, translations in zip(nominal, ranked, strict=True):
+            if len(span) > 1 and translations and translations[0].origin == "attested":
                 self.terms.add(span)
-            # A memory's nouns are inflected here. Its other words come from its table, which keeps `non` with them.
-            is_noun = any(self._source.describe(key)[0].noun_cells for key in span)
-            for translation in (one for one in result.translations if is_noun or one.origin != "memory"):
-                if target := self._target_keys(translation.text):
+            for translation in translations:
+                # A memory's nouns are inflected here. Its other words come from its table, which keeps `non` with them.
+                if translation.origin == "memory" and not any(self._source.describe(key)[0].noun_cells for key in span):
+                    continue
+                if target := self._target_keys(translation.rendered.text):
                     new[span].append(Proposal(span, target, translation.probability, translation.confidence))
         known |= new
         return [proposal for span in spans for proposal in known[span]]
 
     def _spans(self, label: Label) -> Iterator[Keys]:
-        """Each token, and each run of content words, also without its first word, which may be a command."""
+        """Each token, and each run of content words; also without its first word, if that may be a command."""
         yield from zip(label.keys)
         for is_open, words in groupby(label.keys, self._is_open):
-            run = tuple(words)
-            if is_open:
-                yield from (span for span in (run, run[1:]) if 1 < len(span) <= _LONGEST_NOUN_PHRASE)
+            if not is_open or len(run := tuple(words)) == 1:
+                continue
+            if len(run) <= _LONGEST_NOUN_PHRASE:
+                yield run
+            first = self._source.describe(run[0])[0]
+            may_stand_apart = first.is_command or not (first.noun_cells or first.is_modifier)
+            if len(run) == _LONGEST_NOUN_PHRASE + 1 or (may_stand_apart and 2 < len(run) <= _LONGEST_NOUN_PHRASE):
+                yield run[1:]
 
     def _is_open(self, key: str) -> bool:
-        return bool(self._source.describe(key)[0].is_content) and not is_literal(key)
+        return not is_literal(key) and bool(self._source.describe(key)[0].is_content)
 
     def _of_word(self, key: str) -> Iterator[Proposal]:
         if key.startswith(TERM):
@@ -90,8 +96,8 @@ class Proposer:
         """Nothing, if the text is too long or holds a literal, which its source did not."""
         tokenizer = self._target.tokenizer
         keys, pieces, _ = tokenizer.split(text)
-        if len(keys) > TARGET_WIDTH or any(map(is_literal, keys)):
+        if len(keys) > TARGET_WIDTH or LITERAL in "".join(keys):
             return ()
         if not text.islower():
             self.capitalised |= {key: piece for key, piece in zip(keys, pieces, strict=True) if not piece.islower()}
-        return tuple(tokenizer.singular.get(key, key) for key in keys)
+        return tuple(map(tokenizer.singular.get, keys, keys))
