@@ -97,8 +97,8 @@ def log_softmax(scores: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.
 
 def prune(scores: np.ndarray, groups: np.ndarray, margin: float, most: int) -> np.ndarray:
     """The rows within `margin` of their run's best, `most` a run at most, best first within it."""
-    if not len(scores):
-        return np.empty(0, np.intp)
+    if len(scores) < 2:
+        return np.arange(len(scores))
     starts, run = runs(groups)
     gaps = peaks_of(scores, run, len(starts))[run] - scores
     kept = (gaps <= margin).nonzero()[0]
@@ -127,6 +127,6 @@ def _by_run_and_gap(rows: np.ndarray, run: np.ndarray, gaps: np.ndarray, starts:
 def column_log_softmax(scores: np.ndarray) -> np.ndarray:
     """Each score's log share of its column, in place. Shape: (rows, columns)."""
     scores -= np.maximum.reduce(scores)
-    floor = np.full(scores.shape[1], -30, scores.dtype)  # under which `exp` is slow
+    floor = np.zeros(scores.shape[1], scores.dtype) - 30  # under which `exp` is slow
     scores -= np.log(np.add.reduce(np.exp(np.maximum(scores, floor))))
     return scores

@@ -10,7 +10,6 @@ from xlgen.formats.blocks import PackedRows
 from xlgen.formats.squeeze import starts_of
 from xlgen.model.features import CANDIDATE_FACTS, COLUMN
 from xlgen.model.fields import FIELD_COUNT, FIELDS
-from xlgen.model.usage import pair_keys
 from xlgen.ragged import expand
 
 MOST_CANDIDATES = 16  # so that a head's slot and its modifier's fit one byte
@@ -69,9 +68,9 @@ class AlignedPairs(NamedTuple):
     def load(cls, arrays: Mapping[str, np.ndarray], name: str) -> "AlignedPairs":
         return cls(arrays[f"{name}.aligned_pair_keys"], arrays[f"{name}.aligned_pair_facts"])
 
-    def find(self, heads: np.ndarray, modifiers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each rendering of one of the pairs: which pair it is, and the two bytes of its `facts`."""
-        keys = pair_keys(heads, modifiers)
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each rendering of one of the pairs with these `keys`: which pair it is, and its `facts`, as a column."""
         starts = self.keys.searchsorted(keys)
-        pairs, rows = expand(starts, self.keys.searchsorted(keys, "right") - starts)
-        return pairs, self.facts[rows, 0], self.facts[rows, 1]
+        sizes = self.keys.searchsorted(keys, "right") - starts
+        pairs, rows = expand(starts, sizes) if np.count_nonzero(sizes) else (sizes[:0], sizes[:0])
+        return pairs, self.facts.take(rows, axis=0).T

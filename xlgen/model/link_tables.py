@@ -61,8 +61,9 @@ class LinkTables:
         lacks_plural = (cells & PLURAL_CELLS == 0) | (pos != NOUN)
         lacks_singular = (cells & (ALL_CELLS - PLURAL_CELLS) == 0) & (pos == NOUN)
         only_follows = (is_term > 0) & adjectives_follow
-        self._bans = _PLURAL * lacks_plural | _SINGULAR * lacks_singular | _BEFORE * only_follows | _NEVER
-        self._has_number = (pos == NOUN) & ~((is_term > 0) & lacks_singular)  # a term listed in the plural has none
+        self._bans = (_PLURAL * lacks_plural | _SINGULAR * lacks_singular | _BEFORE * only_follows | _NEVER).ravel()
+        # A term that is listed in the plural has no number to choose.
+        self._has_number = ((pos == NOUN) & ~((is_term > 0) & lacks_singular)).ravel()
 
         shared = [IS_ADJECTIVE, IS_BARE, HAS_ARTICLE]
         self.source_features = np.array([*shared, source_precedes], np.float32)
@@ -73,19 +74,25 @@ class LinkTables:
 
         A word whose number is fixed keeps that and its article. A name keeps its article and any stated preposition.
         """
-        pos, is_term, cells = self._kinds(entries)
-        bans = np.where(is_fixed, _OTHER_NUMBER_OR_ARTICLE[sources] | _NEVER, self._bans[pos, is_term, cells])
+        kinds = self._kinds(entries)
+        bans = np.where(is_fixed, _OTHER_NUMBER_OR_ARTICLE[sources] | _NEVER, self._bans.take(kinds))
         bans |= (_OTHER_ARTICLE[sources] | _UNSTATED) * (entries == NAME)
-        groups = 2 * sources + (pos == ADJ)
-        rows, columns = (self._traits.take(groups, axis=0) & bans[:, None] == 0).nonzero()
-        found = groups[rows] * self._links.shape[1] + columns
+        groups = 2 * sources + (kinds >> 5 == ADJ)
+        width = self._links.shape[1]
+        places = (self._traits.take(groups, axis=0).ravel() & bans.repeat(width) == 0).nonzero()[0]
+        rows = places // width
+        found = places + (groups[rows] - rows) * width
         return Proposals(
             rows, self._links.take(found), self._log_probabilities.take(found), self._needs_alignment.take(found)
         )
 
     def has_number(self, entries: np.ndarray) -> np.ndarray:
         """Whether each entry is a noun whose number can be chosen."""
-        return self._has_number[self._kinds(entries)]
+        return self._has_number.take(self._kinds(entries))
 
-    def _kinds(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._target.pos[entries], self._target.traits[entries] & IS_TERM, self._target.cells[entries]
+    def _kinds(self, entries: np.ndarray) -> np.ndarray:
+        """Places in a flattened table by part of speech (16), by being a term (2), and by cells (16)."""
+        target = self._target
+        return (
+            target.pos[entries].astype(np.intp) << 5 | (target.traits[entries] & IS_TERM) << 4 | target.cells[entries]
+        )

@@ -14,7 +14,7 @@ LINK_CLASSES = 32  # the commonest links, and one class for all the others
 LINKS_PER_PAIR = 2
 AS_HEAD = np.array([[0], [1]])  # for `log_rate` of modifiers and their heads, as two rows
 LAST_KEY = 0xFFFFFFFF  # ends a table, so that a search never runs off it
-_SPREAD = 0x9E3779B1  # 2^32 over the golden ratio, whose multiples lie far apart
+_SPREAD = np.array(0x9E3779B1, np.uint32)  # 2^32 over the golden ratio, whose multiples lie far apart
 _LEVEL_COUNTS = np.array([0, 1, 2, 3.5, 7, 16, 45, 200], np.float32)
 _LEVEL_FLOORS = [1, 2, 3, 5, 10, 25, 80]
 _FEW_PAIRS, _FILTER_MASK = 4000, (1 << 22) - 1
@@ -23,7 +23,7 @@ _TRUST_IN_PAIRS = 0.6  # under 1, since the tagger misreads an ambiguous pair (v
 
 def pair_keys(heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
     """A 32-bit hash of each pair of entries. In a table of a million, one unseen pair in 4,000 seems to be there."""
-    return (heads.astype(np.int64, copy=False) * _SPREAD + modifiers).astype(np.uint32)
+    return heads.astype(np.uint32, copy=False) * _SPREAD + modifiers.astype(np.uint32, copy=False)
 
 
 def pack_facts(classes: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -63,9 +63,8 @@ class Usage:
         self._tokens, self._shared_row = tokens, self._rarities.shape[1] - 1
         self._stand_ins, self._counts, self._log_link_counts = stand_ins, lexicon.counts, np.log1p(self.link_counts)
 
-    def pair_facts(self, heads: np.ndarray, modifiers: np.ndarray) -> np.ndarray:
-        """The packed facts of each pair's commonest links, or 0. Shape: (`LINKS_PER_PAIR`, pairs)."""
-        keys = pair_keys(heads, modifiers)
+    def pair_facts(self, keys: np.ndarray) -> np.ndarray:
+        """The packed facts of each pair's commonest links, or 0. Shapes: (pairs,) to (`LINKS_PER_PAIR`, pairs)."""
         if len(keys) < _FEW_PAIRS:
             return self._facts_of(keys)
         facts = np.zeros((LINKS_PER_PAIR, len(keys)), np.uint8)
@@ -85,7 +84,7 @@ class Usage:
         return found
 
     def seen(self, heads: np.ndarray, modifiers: np.ndarray) -> Seen:
-        return Seen(*unpack_facts(self.pair_facts(heads, modifiers)))
+        return Seen(*unpack_facts(self.pair_facts(pair_keys(heads, modifiers))))
 
     def log_rate(self, entries: np.ndarray, links: np.ndarray, as_head: np.ndarray | bool) -> np.ndarray:
         """The log of how often an occurrence of each entry takes its link. The arguments broadcast."""
@@ -98,9 +97,9 @@ class Usage:
 
     def log_lift(self, heads: np.ndarray, modifiers: np.ndarray, links: np.ndarray) -> np.ndarray:
         """log(P(link and modifier | head) / P(modifier)), from each word's habits and from the pair's count."""
-        ends = self._stand_ins[[modifiers, heads]]  # (2, pairs)
+        ends = self._stand_ins.take(np.array([modifiers, heads]))  # (2, pairs)
         habits = np.add.reduce(self.log_rate(ends, links, AS_HEAD)) - self._log_link_counts[links]
-        facts = self.pair_facts(ends[1], ends[0])
+        facts = self.pair_facts(pair_keys(ends[1], ends[0]))
         seen = np.add.reduce(FACT_COUNTS.take(facts) * (facts >> 3 == self.classes[links]))
         log_expected = np.add.reduce(LOG_COUNTS.take(self._counts[ends])) + habits
         return log(0.5 * self._tokens) + habits + _TRUST_IN_PAIRS * np.log1p(seen * np.exp(-log_expected, dtype=float))

@@ -21,7 +21,7 @@ from xlgen.parallel.messages import pack, send, unpack
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# Where glibc can ask for huge pages, a worker spends a tenth less time, on fewer page faults.
+# Where glibc can ask for huge pages, a worker has fewer page faults, and is a few percent faster.
 _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _PIPE_BYTES = 1 << 20
 

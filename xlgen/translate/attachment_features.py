@@ -139,9 +139,8 @@ def _add_counts(
 ) -> None:
     """How often the target words were seen together, and as translations of the source's: in all text, and in lists."""
     target, rows, links = scene.direction.target, proposals.rows, proposals.links
-    ends = target.stand_ins[[pairs.entries, pairs.heads]]  # (modifier or head, pairs)
-    by_pair["modifier_count"], by_pair["head_count"] = LOG_COUNTS.take(target.lexicon.counts[ends])
-    ends_by_edge, modifies = ends.take(rows, axis=1), _MODIFIES[links]
+    by_pair["modifier_count"], by_pair["head_count"] = LOG_COUNTS.take(target.lexicon.counts.take(pairs.ends))
+    ends_by_edge, modifies = pairs.ends.astype(np.intp).take(rows, axis=1), _MODIFIES[links]
     in_class = _IN_CLASS.take(target.usage.classes[links] * 256 + pairs.facts.take(rows, axis=2))  # as `pairs.facts`
     pair_counts = np.log1p(np.add.reduce(FACT_COUNTS.take(pairs.facts[:, :ALIGNED]), axis=1))
     linked_counts = np.add.reduce(in_class[:, :ALIGNED], axis=1)

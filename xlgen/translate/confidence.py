@@ -11,7 +11,7 @@ from xlgen.translate.search import Search
 
 _SUMMED_ROWS = np.array([LINK_ROW[name] for name in ("word_probability", *SUMMED)])[:, None, None]
 _CEILING = 0.95  # of an estimate: even the plainest phrase is sometimes worded otherwise
-_LOG_ODDS_RANGE = -9, 4.5
+_LEAST_LOG_ODDS, _MOST_LOG_ODDS = -9, 4.5
 
 
 class ConfidenceEvidence(NamedTuple):
@@ -24,9 +24,11 @@ class ConfidenceEvidence(NamedTuple):
 
     def confidences(self, scorers: Scorers) -> np.ndarray:
         log_odds = scorers.calibrator(self.of_phrase)[:, 0]
-        if self.is_word.any():
+        if np.count_nonzero(self.is_word):
             log_odds = np.where(self.is_word, scorers.word_calibrator(self.of_word)[:, 0], log_odds)
-        return np.minimum(1 / (1 + np.exp(-log_odds.clip(*_LOG_ODDS_RANGE))), self.ceilings)
+        return np.minimum(
+            1 / (1 + np.exp(-np.minimum(np.maximum(log_odds, _LEAST_LOG_ODDS), _MOST_LOG_ODDS))), self.ceilings
+        )
 
 
 def gather_evidence(search: Search, ranking: Ranking) -> ConfidenceEvidence:

@@ -53,11 +53,14 @@ def rank(search: Search, renderer: Renderer, tops: np.ndarray, domain: "Domain |
     rows, texts, places = rows[columns[0]], columns[1], np.arange(len(written))
     pooled, phrases = np.minimum(np.bincount(texts, shares[rows]), 1), phrases[rows]
     best = (texts == places).nonzero()[0]
-    best = best[prune(pooled[best], phrases[best], np.inf, len(best))]
+    if has_repeats := len(best) < len(places):
+        best = best[prune(pooled[best], phrases[best], np.inf, len(best))]
     best = best[places_in_runs(phrases[best]) < tops[phrases[best]]]
 
     def first_with_most(merits: np.ndarray) -> np.ndarray:
         """For each of the best texts, one of its places."""
+        if not has_repeats:
+            return best
         keys = merits * float(len(places)) - places
         return -peaks_of(keys, texts, len(places))[best].astype(np.intp) % len(places)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from xlgen.model.phrases import Language
 from xlgen.ragged import expand, prune
-from xlgen.translate.clauses import ClauseOdds
+from xlgen.translate.clauses import NO_VERB, ClauseOdds
 from xlgen.translate.forest import Forest
 from xlgen.translate.segmentations import Segmentation
 from xlgen.translate.shapes import Nodes, Shapes
@@ -41,10 +41,12 @@ def weigh(parsed: Parsed, language: Language) -> tuple[Forest | None, list[int]]
     firsts, trees, parents = nodes.trees()
     entries, occurrences = _readings(parsed.segmentations, nodes, owners[trees])
 
-    # A shape's probability is that of its words, times the lift of each link.
-    lifts = language.usage.log_lift(entries[parents], entries, nodes.link) * (nodes.parent >= 0)
-    by_node = np.log(occurrences / language.tokens + 1e-30) + lifts + _DISAGREEMENT * nodes.disagrees
-    weights = np.add.reduceat(by_node, firsts)  # (shapes,) logs
+    # A shape's probability is that of its words, times the lift of each link. With no rival, it does not matter.
+    weights = np.zeros(len(firsts))  # (shapes,) logs
+    if len(firsts) > 1 or parsed.clause_odds[phrases[0]] is not NO_VERB:
+        lifts = language.usage.log_lift(entries[parents], entries, nodes.link) * (nodes.parent >= 0)
+        by_node = np.log(occurrences / language.tokens + 1e-30) + lifts + _DISAGREEMENT * nodes.disagrees
+        weights = np.add.reduceat(by_node, firsts)
     totals = np.bincount(owners, np.exp(weights)) + 1e-300  # (segmentations,)
 
     odds, certainties = np.array([(each.odds, each.certainty()) for each in parsed.segmentations]).T
@@ -56,22 +58,24 @@ def weigh(parsed: Parsed, language: Language) -> tuple[Forest | None, list[int]]
     is_clause = is_noun_phrase < _LEAST_NOUN_PHRASE_PROBABILITY
     log_probabilities = (weights + np.log(shares / totals)[owners]).astype(np.float32)
     kept = (~is_clause[phrases][owners]).nonzero()[0]
-    if len(kept) > 1:
+    if len(firsts) > len(phrases):
         kept = kept[prune(weights[kept], owners[kept], _MARGIN, _MOST_PARSES)]
     if len(kept) > _MOST_PARSES_IN_ALL:
         kept = kept[np.sort(prune(log_probabilities[kept], phrases[owners[kept]], np.inf, _MOST_PARSES_IN_ALL))]
     clauses = is_clause.nonzero()[0].tolist()
     if not len(kept):
         return None, clauses
-    rows = expand(firsts[kept], np.bincount(trees)[kept])[1]
+    if len(firsts) > 1:
+        rows = expand(firsts[kept], np.bincount(trees)[kept])[1]
+        nodes, entries = Nodes._make([column[rows] for column in nodes]), entries[rows]
     shapes = list(chain.from_iterable([found.shapes for found in parsed.shapes]))
     forest = Forest(
         list(map(parsed.segmentations.__getitem__, owners[kept].tolist())),
         list(map(shapes.__getitem__, kept.tolist())),
         phrases[owners[kept]],
         log_probabilities[kept],
-        Nodes._make([column[rows] for column in nodes]),
-        entries[rows],
+        nodes,
+        entries,
         reading_probabilities.tolist(),
     )
     return forest, clauses

@@ -8,6 +8,7 @@ import numpy as np
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
+from xlgen.model.usage import pair_keys
 from xlgen.translate.word_reader import WordReader
 from xlgen.translate.words import CODE, LABEL, Word
 
@@ -121,7 +122,7 @@ class Scope:
             for other in modifier.readings
             if noun.pos == NOUN and other.pos <= ADJ and not noun.is_closed and not other.is_closed
         ]
-        return bool(pairs) and bool(self._language.usage.pair_facts(*np.array(pairs).T).any())
+        return bool(pairs) and bool(self._language.usage.pair_facts(pair_keys(*np.array(pairs).T)).any())
 
     def _is_term(self, words: Words) -> bool:
         return self._reader.listed(" ".join(word.key for word in words)) is not None

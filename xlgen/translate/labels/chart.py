@@ -29,8 +29,8 @@ class Beam(NamedTuple):
     margin: float = 5.5
     promise_margin: float = 6.5  # before the words at the seams are scored
     joins: int = 5
-    steps: int = 30
-    final_steps: int = 50
+    steps: int = 24
+    final_steps: int = 48
     pieces: int = 6
     final_pieces: int = 20
     rank_product: int = 6  # the second best of one side meets the three best of the other

@@ -58,7 +58,7 @@ def gather_rules(
     patterns, targets, evidence = map(np.concatenate, zip(*parts, strict=True))
     patterns, targets, evidence = _inflect(patterns, targets, evidence, sources, batch)
     rule_hashes = combine(hashes[patterns], hash_rows(batch.target_words.facts().exact[targets]))
-    order = np.lexsort((rule_hashes, patterns))
+    order = (patterns << 40 | (rule_hashes >> np.uint64(24)).view(np.int64)).argsort()
     firsts = np.flatnonzero(np.diff(rule_hashes[order], prepend=np.uint64(0)))
     kept, evidence = order[firsts], np.add.reduceat(evidence[order], firsts)
     return matches, Rules(patterns[kept], targets[kept], rule_hashes[kept], evidence, sources, hashes, pattern_counts)
