@@ -34,6 +34,15 @@ FROM_ENGLISH = {
         "husband and/or wife": "marito e/o moglie",
         "Italy and Europe": "Italia ed Europa",
         "2 or 3 days": "2 o 3 giorni",
+        "fruit and vegetables": "frutta e verdura",
+    },
+    "genitives": {
+        "women's running shoes": "scarpe da corsa da donna",
+        "Men's Jackets": "giacche da uomo",
+        "children's waterproof jacket": "giacca impermeabile per bambini",
+        "women's rights": "diritti delle donne",
+        "the price of bread": "il prezzo del pane",
+        "a glass of wine": "un bicchiere di vino",
     },
     "determiners": {
         "our products": "i nostri prodotti",
@@ -107,6 +116,11 @@ FROM_ENGLISH = {
     "articles": {"the 11 students": "gli 11 studenti", "the URL": "l'URL", "two iPads": "due iPad"},
 }
 FROM_ITALIAN = {
+    "genitives": {
+        "stivali di pelle da uomo": "men's leather boots",
+        "scarpe da uomo e da donna": "men's and women's shoes",
+        "trasmissione da uomo a uomo": "man-to-man transmission|human-to-human transmission",
+    },
     "prepositions": {"treno da Roma": "train from Rome", "vicino alla stazione": "near the station"},
     "coordination": {
         "diritti civili e politici": "civil and political rights",

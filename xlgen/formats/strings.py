@@ -123,7 +123,7 @@ class StringMap(Mapping[str, Any]):
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
         self._keys = StringTable(arrays, f"{name}.keys")
         self._values = StringTable(arrays, f"{name}.values")
-        self.get = lru_cache(1 << 16)(self._parse)  # type: ignore[assignment]
+        self.get = lru_cache(1 << 16)(self._parse)  # type: ignore[method-assign]
 
     @staticmethod
     def pack(items: Mapping[str, Any], name: str) -> dict[str, np.ndarray]:

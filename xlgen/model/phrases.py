@@ -96,6 +96,13 @@ class Direction:
         odds = np.exp(self.scorers.word_scorer(features.T)[:, 0])
         return list(zip(targets.tolist(), (odds / odds.sum()).tolist(), strict=True))
 
+    def attested_number(self, entry: int, translation: int, is_plural: bool) -> bool | None:
+        """Whether translators mostly wrote the plural of a candidate, for this number of its source, if known."""
+        rows = np.arange(*self.candidates.starts[entry : entry + 2])
+        facts = self.candidates.evidence.take(rows[self.candidates.targets[rows] == translation])
+        share = int(facts[0, COLUMN["plural_share_0"] + is_plural])  # of 255
+        return share > 127 if share else None
+
     def is_untranslated(self, entry: int) -> bool:
         """Whether its candidates are no more than neighbours in the vector space."""
         facts = self.source_facts.data

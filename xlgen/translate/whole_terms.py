@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from xlgen.languages.conventions import conventions_of
+from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.tags import NOUN, PLURAL_CELLS
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.derived_words import DerivedWords
@@ -48,14 +49,15 @@ class WholeTerms:
         """A term with codes in it, with the translations that keep them, in their own letter case: `lettore MP3`."""
         patterns = [re.compile(rf"(?<![\w-]){re.escape(code)}(?![\w-])", re.IGNORECASE) for code in codes]
 
-        def respell(form: str) -> str:
+        def respelled(_: Reading, entry: int) -> Forms:
+            forms = self._direction.target.lexicon.forms(entry)
             for pattern, code in zip(patterns, codes, strict=True):
-                form = pattern.sub(code.replace("\\", r"\\"), form)
-            return form
+                forms = tuple(pattern.sub(code.replace("\\", r"\\"), form) for form in forms)
+            return forms
 
         term = self._listed(key)
         return term and self._keeping(
-            term, lambda text, _: all(len(each.findall(text)) == 1 for each in patterns), respell
+            term, lambda text, _: all(len(each.findall(text)) == 1 for each in patterns), respelled, is_sure=True
         )
 
     def _find(self, key: str) -> Word | None:
@@ -65,13 +67,13 @@ class WholeTerms:
         if not self._negations.isdisjoint(words) or words[-1] == "free":
             return self._keeping(term, lambda text, _: self._derived.is_negative(text))
         if not self._conjunctions.isdisjoint(words):
-            return self._keeping(term, lambda text, share: self._is_whole(text, share, words))
+            return self._keeping(term, lambda text, share: self._is_whole(text, share), self._in_attested_number)
         lemmas = [self._direction.source.lexicon.lemma(each.entry) for each in term.readings]
         if not all(map(str.islower, lemmas)):
             return self._keeping(term, lambda text, share: self._is_name(text, share, words, lemmas[0]))
         return term
 
-    def _is_whole(self, text: str, share: float, words: list[str]) -> bool:
+    def _is_whole(self, text: str, share: float) -> bool:
         has_conjunction = not self._target_conjunctions.isdisjoint(text.replace("-", " ").split())
         return has_conjunction or (share > _SURE and " " in text)
 
@@ -90,25 +92,40 @@ class WholeTerms:
         )
         return text.lower() in words or any(text in forms for forms, _ in translations)
 
+    def _in_attested_number(self, reading: Reading, entry: int) -> Forms:
+        """Only a term's first conjunct inflects, so the plural `fruit and vegetables` is no `frutte e verdura`."""
+        forms, is_plural = self._direction.target.lexicon.forms(entry), not reading.cells & ~PLURAL_CELLS
+        attested = self._direction.attested_number(reading.entry, entry, is_plural)
+        if attested is None or attested == is_plural or reading.pos != NOUN or not any(forms[attested::2]):
+            return forms
+        return tuple(form if cell % 2 == attested else "" for cell, form in enumerate(forms))
+
     def _keeping(
-        self, term: Word, is_faithful: Callable[[str, float], bool], respell: Callable[[str], str] = str
+        self,
+        term: Word,
+        is_faithful: Callable[[str, float], bool],
+        forms_of: Callable[[Reading, int], Forms] | None = None,
+        is_sure: bool = False,
     ) -> Word | None:
+        """`term` with its faithful translations alone. `forms_of` may change the forms of each.
+
+        If none is dropped or changed, the word scorer still weighs them, unless the term `is_sure`.
+        """
         lexicon = self._direction.target.lexicon
         readings: list[Reading] = []
         for reading in term.readings:
             options = sorted(self._direction.translations(reading.entry), key=lambda option: -option[1])
-            kept = [(entry, share) for entry, share in options if is_faithful(lexicon.lemma(entry), share)]
-            if len(kept) == len(options) and respell is str:
+            kept = {entry: share for entry, share in options if is_faithful(lexicon.lemma(entry), share)}
+            forms = {entry: forms_of(reading, entry) if forms_of else lexicon.forms(entry) for entry in kept}
+            is_unchanged = len(kept) == len(options) and all(forms[entry] == lexicon.forms(entry) for entry in kept)
+            if is_unchanged and not is_sure:
                 readings.append(reading)
-            elif (total := sum(share for _, share in kept)) > 0.05:
+            elif (total := sum(kept.values())) > 0.05:
                 candidates = [
                     Candidate(
-                        Lexeme(int(lexicon.pos[entry]), tuple(map(respell, lexicon.forms(entry)))),
-                        "attested",
-                        _TRUST * share / total**0.5,
-                        entry,
+                        Lexeme(int(lexicon.pos[entry]), forms[entry]), "attested", _TRUST * share / total**0.5, entry
                     )
-                    for entry, share in kept
+                    for entry, share in kept.items()
                 ]
                 readings.append(reading._replace(candidates=candidates, is_closed=True))
         return self._maker.changed(term, readings) if readings else None

@@ -11,6 +11,7 @@ from xlgen.terms.candidates import Wording
 from xlgen.translate.spans.codes import Codes
 from xlgen.translate.spans.dates import Dates
 from xlgen.translate.spans.function_words import Agents, Determiners, Prepositions, Suffixes
+from xlgen.translate.spans.genitives import Substances, Wearers
 from xlgen.translate.spans.measures import Measures
 from xlgen.translate.spans.names import Names
 from xlgen.translate.spans.quantities import Quantities
@@ -27,6 +28,8 @@ _FINDERS = (
     Agents,
     Determiners,
     Suffixes,
+    Wearers,
+    Substances,
     Names,
 )  # the first to find wins
 _PREFIXED = re.compile(r"(anti|pre|post|pro|non|multi|omega|covid|[delnop])-", re.IGNORECASE)  # anti-HIV, e-book
