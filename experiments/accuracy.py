@@ -2,14 +2,15 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
+from benchmark import apertium
+from benchmark.reference_lists import ReferenceList, phrase_lists
 
-import xlgen
 from xlgen.corpus.executors import open_executor
 from xlgen.formats.dictionary import read_dictionary, read_dictionary_rows
-from xlgen.formats.references import Reference, read_references, reverse_references
+from xlgen.formats.references import read_references
 from xlgen.model.folder import save_model
 from xlgen.parallel.side_by_side import make_stages
 from xlgen.training.config import read_config
@@ -19,48 +20,18 @@ HERE = Path(__file__).parent
 ABLATED = ("composition", "lists", "links", "dictionary", "pairs")
 
 
-class TestList(NamedTuple):
-    name: str
-    source: str
-    field: str | None
-    references: dict[str, list[Reference]]
-
-    def evaluate(self, model, method="best"):
-        return xlgen.evaluate(xlgen.load(model, self.source, field=self.field), self.references, method=method)
-
-
 def main(
     data_dir: Annotated[Path, typer.Option()],
     model: Path | None = None,
     ablate: Annotated[Path | None, typer.Option(help="The cache of the model's training run, to refit from.")] = None,
     only: Annotated[list[str] | None, typer.Option(help="Ablate this evidence alone.")] = None,
 ):
-    lists = list(test_lists(data_dir))
+    lists = list(phrase_lists(data_dir))
     if ablate:
         print_ablations([found for found in lists if found.source == "en"], data_dir, ablate, only or ABLATED)
         return
     print_accuracy(lists, model, listed_sources(data_dir))
     print_senses(model)
-
-
-def test_lists(data_dir):
-    for field in ("retail", "food", "medicine"):
-        references = without_final_marks(read_references(data_dir / f"fields/{field}.en-it.test.tsv"))
-        yield TestList(field, "en", field, references)
-        yield TestList(field, "it", field, reverse_references(references))
-    for source, pair in (("en", "en-it"), ("it", "it-en")):
-        yield TestList("an", source, None, read_references(data_dir / f"phrases/an.{pair}.test.tsv"))
-    long = read_references(data_dir / "phrases/long.en-it.test.tsv")
-    yield TestList("long", "en", None, long)
-    yield TestList("long", "it", None, reverse_references(long))
-    yield TestList("eurovoc", "en", None, read_references(data_dir / "phrases/eurovoc.en-it.test.tsv"))
-
-
-def without_final_marks(references):
-    def trimmed(text):
-        return text.rstrip(".:… ")
-
-    return {trimmed(source): [Reference(trimmed(one.target)) for one in found] for source, found in references.items()}
 
 
 def listed_sources(data_dir):
@@ -72,17 +43,19 @@ def listed_sources(data_dir):
 
 
 def print_accuracy(lists, model, listed):
-    row("List", "From", "Exact", "With no field", "Listed sources", "Exact on those", "Exact on the others", "Top 5",
-        "Confident half", "Calibration error", "Answered")  # fmt: skip
+    row("List", "From", "Exact", "Apertium", "With no field", "Listed sources", "Exact on those",
+        "Exact on the others", "Top 5", "Confident half", "Calibration error", "Answered")  # fmt: skip
     for found in lists:
         report = found.evaluate(model)
         general = found._replace(field=None).evaluate(model).exact if found.field else None
+        targets = {source: {one.target for one in wanted} for source, wanted in found.references.items()}
+        peer = apertium.exact(found.source, targets) if apertium.is_installed(found.source) else None
         seen, unseen = (
             {text: refs for text, refs in found.references.items() if (text.lower() in listed[found.source]) == wanted}
             for wanted in (True, False)
         )
         by_listing = [found._replace(references=part).evaluate(model).exact for part in (seen, unseen)]
-        row(found.name, found.source, report.exact, general, len(seen) / len(found.references), *by_listing,
+        row(found.name, found.source, report.exact, peer, general, len(seen) / len(found.references), *by_listing,
             report.in_top, report.confident_half, report.calibration_error, report.coverage)  # fmt: skip
 
 
@@ -93,7 +66,7 @@ def print_senses(model):
     clued = {f"{clue} {noun}{end}" for noun, *_, clues in rows for clue in clues.split() for end in ("", "s", "es")}
     unclued = {source: found for source, found in references.items() if source.lower() not in clued}
     for name, part in {"word senses": references, "modifier not a clue": unclued}.items():
-        row(name, str(len(part)), TestList(name, "en", None, part).evaluate(model).noun)
+        row(name, str(len(part)), ReferenceList(name, "en", None, part).evaluate(model).noun)
 
 
 def print_ablations(lists, data_dir, cache, names):

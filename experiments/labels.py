@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 import typer
+from benchmark import apertium
 from memory import DataDir, fold, read_pairs
 
 import xlgen
@@ -45,6 +46,9 @@ def accuracy(data_dir: DataDir, part: Part = "test", model: Path | None = None):
     report("en-it", translator, references_of(pairs))
     report("it-en", translator.reversed(), references_of(pair[::-1] for pair in pairs))
     report("en-it, no field", translator.with_field(None), references_of(pairs))
+    for code, ordered in ("en", pairs), ("it", [pair[::-1] for pair in pairs]):
+        if apertium.is_installed(code):
+            print(f"Apertium, from {code}\texact {apertium.exact(code, references_of(ordered)):.3f}")
 
 
 @app.command()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import exports
 import phrases
+import pruning
 import sentences
 import starts
 import training
@@ -22,10 +23,11 @@ JOBS: dict[str, Callable[[Setup], Iterable[Row]]] = {
     "phrases": phrases.pairs,
     "forms": phrases.forms,
     "terms": phrases.terms,
+    "unseen": phrases.unseen,
     "labels": phrases.labels,
     "client": phrases.client,
     "million": phrases.million,
-    "pruning": phrases.pruning,
+    "pruning": pruning.lost_accuracy,
     "cold": starts.cold,
     "warm": starts.warm,
     "vectors": vectors.read_align_search,

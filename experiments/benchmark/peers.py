@@ -4,31 +4,24 @@ import os
 import time
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
+from apertium import ENVIRONMENT, FASTEST_PIVOT, as_sentence, is_installed, pipeline
 from inputs import DIMENSIONS, write_lines
 from measuring import Failed, Setup, Unavailable
 from rows import Figure
 
-_APERTIUM_PAIRS = {"en": ("eng-spa", "spa-ita"), "it": ("ita-spa", "spa-eng")}
-_APERTIUM_MODES = Path("/usr/share/apertium/modes")
-
 
 def apertium(setup: Setup, code: str, rows: list[str]) -> Figure:
     """From the language `code` by way of Spanish, in one pipeline or in one for each core, whichever is faster."""
-    first, second = _APERTIUM_PAIRS[code]
-    if not all((_APERTIUM_MODES / f"{pair}.mode").exists() for pair in (first, second)):
+    if not is_installed(code, (FASTEST_PIVOT,)):
         raise Unavailable("Apertium needs the packages apertium-eng-spa, apertium-spa-ita and cg3.")
-    # Without a full stop, its rules move words from one line to the next.
-    lines = [f"{row.removesuffix('.')}." for row in rows]
+    lines = list(map(as_sentence, rows))
     figures = []
     for pipelines in {1, os.cpu_count() or 1}:
         files = [write_lines(setup.folder / f"{at}.txt", lines[at::pipelines]) for at in range(pipelines)]
-        script = "".join(
-            f"apertium -u {first} {file.name} | apertium -u {second} >{file.stem}.out & " for file in files
-        )
-        figures.append(setup.run("sh", "-c", f"{script}wait", env={"LC_ALL": "C.UTF-8"}).speed("Apertium", len(rows)))
+        script = "".join(f"({pipeline(code, FASTEST_PIVOT)}) <{file.name} >{file.stem}.out & " for file in files)
+        figures.append(setup.run("sh", "-c", f"{script}wait", env=ENVIRONMENT).speed("Apertium", len(rows)))
         written = sum(file.with_suffix(".out").read_bytes().count(b"\n") for file in files)
         if written < 0.99 * len(rows):  # Its rules still join a few lines.
             raise Failed(f"Apertium wrote {written:,} lines for {len(rows):,}.")

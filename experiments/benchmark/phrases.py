@@ -9,14 +9,8 @@ from random import Random
 from inputs import draw_pairs, draw_phrases, write_lines
 from measuring import XLGEN, Setup, Unavailable
 from peers import apertium, faiss_search
+from reference_lists import phrase_lists
 from rows import Figure, Row
-
-from xlgen.evaluation.accuracy import score
-from xlgen.formats.references import read_references
-from xlgen.model.folder import ModelFolder
-from xlgen.model.phrases import BUNDLED, Direction
-from xlgen.translate.best import BestMethod
-from xlgen.translate.search import Beam
 
 UNIT = "a second"
 _REAL_ROWS = 60_000
@@ -44,6 +38,17 @@ def forms(setup: Setup) -> Iterator[Row]:
 
 def terms(setup: Setup) -> Iterator[Row]:
     return _real_rows(setup, "terms", "real terms")
+
+
+def unseen(setup: Setup) -> Iterator[Row]:
+    """The test lists are short, so the start of both programs counts for more here."""
+    lists = list(phrase_lists(setup.data()))
+    for code in "en", "it":
+        rows = list(dict.fromkeys(row for found in lists if found.source == code for row in found.references))
+        rows = Random(0).sample(rows, setup.scaled(len(rows)))
+        yield Row(
+            _translate(setup, f"rows of the test lists, from {code}", code, rows), UNIT, apertium(setup, code, rows)
+        )
 
 
 def labels(setup: Setup) -> Iterator[Row]:
@@ -75,20 +80,6 @@ def million(setup: Setup) -> Iterator[Row]:
     small, large = (_translate(setup, "real rows", "en", [*islice(cycle(rows), size)]) for size in (count, 10 * count))
     tenth = Figure("a tenth of them", count / small.value, small.megabytes)
     yield Row(Figure(large.name, 10 * count / large.value, large.megabytes), "s", tenth)
-
-
-def pruning(setup: Setup) -> Iterator[Row]:
-    """What the beam costs. The unpruned search tries every candidate and link of every parse that the parser gives."""
-    for source, name in ("en", "an.en-it"), ("it", "an.it-en"):
-        references = read_references(setup.data(f"phrases/{name}.test.tsv"))
-        model = ModelFolder(BUNDLED)
-        direction = Direction(model, model.manifest, *model.direction(source, None))
-        pruned, whole = (
-            100 * score(BestMethod(direction, beam).translate(list(references), 1, False), references).exact
-            for beam in (Beam(), Beam(1000, 1_000_000))
-        )
-        label = f"Exact on {name}, {pruned:.1f}%, behind the unpruned search by"
-        yield Row(Figure(label, whole - pruned), "points")
 
 
 def _real_rows(setup: Setup, folder: str, name: str, *options: str) -> Iterator[Row]:

@@ -4,6 +4,7 @@ Each step puts three pieces in a row. A construction has its slot's filler betwe
 neighbouring spans with a link between them.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain, product
 from typing import NamedTuple
@@ -12,31 +13,17 @@ import numpy as np
 
 from xlgen.constructions.hashing import combine
 from xlgen.constructions.tables import TARGET_WIDTH
+from xlgen.formats.squeeze import starts_of
 from xlgen.ragged import expand, first_equals, number_distinct, peaks_of, places_in_runs, prune, runs
 from xlgen.translate.labels.batch import SLOT, Batch
+from xlgen.translate.labels.beam import LabelBeam
 from xlgen.translate.labels.derivations import Built, Derivations, Steps
 from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.joins import IS_SWAP, KINDS, Splits
 from xlgen.translate.labels.options import Options
-from xlgen.translate.labels.pieces import join, summarise, tokens_of
+from xlgen.translate.labels.pieces import Pieces, join, summarise, tokens_of
 from xlgen.translate.labels.rules import Rules
 from xlgen.translate.labels.scorer import Scorer
-
-
-class Beam(NamedTuple):
-    """Margins are in log odds behind the best of a span. The numbers hold for one span too."""
-
-    margin: float = 5.5
-    promise_margin: float = 6.5  # before the words at the seams are scored
-    joins: int = 5
-    steps: int = 24
-    final_steps: int = 48
-    pieces: int = 6
-    final_pieces: int = 20
-    rank_product: int = 6  # the second best of one side meets the three best of the other
-
-
-BEAM = Beam()
 
 
 class Edges(NamedTuple):
@@ -54,10 +41,17 @@ class Chart:
     """The first pieces are leaves: the links (so piece 0 is empty), then the two ends of each rule."""
 
     def __init__(
-        self, batch: Batch, rules: Rules, options: Options, links: np.ndarray, fluency: Fluency, scorer: Scorer
+        self,
+        batch: Batch,
+        rules: Rules,
+        options: Options,
+        links: np.ndarray,
+        fluency: Fluency,
+        scorer: Scorer,
+        beam: LabelBeam,
     ) -> None:
         self._batch, self._options, self._fluency, self._weights = batch, options, fluency, scorer.indicators
-        self._beam, self._splits = BEAM, Splits(batch, scorer.indicators)
+        self._beam, self._splits = beam, Splits(batch, scorer.indicators)
         used, self._rule_of = number_distinct(options.rules)
         ends = _ends(rules.targets[used])  # (2 * rules, TARGET_WIDTH)
         sources = np.pad(rules.sources[rules.patterns[used].repeat(2)], ((len(links), 0), (0, 0)))
@@ -66,9 +60,10 @@ class Chart:
         self._pieces = summarise(self._leaves, facts, fluency)
         self._steps: list[Steps] = []
         self._side = int(batch.lengths.max()) + 1
-        self._first_spans = (batch.lengths + 1).cumsum() - batch.lengths - 1  # (labels,)
-        self._labels = np.arange(len(batch.lengths)).repeat(batch.lengths + 1)
-        self._firsts, self._sizes = np.zeros((2, (batch.lengths + 1).sum() * self._side), np.intp)  # pieces, by span
+        # A span is numbered by its start, among all the gaps of the batch, and then by its width.
+        self._first_gaps = starts_of(batch.lengths + 1)  # (labels + 1,)
+        self._labels = np.arange(len(batch.lengths)).repeat(batch.lengths + 1)  # (gaps,)
+        self._firsts, self._sizes = np.zeros((2, len(self._labels) * self._side), np.intp)  # pieces, by span
         self._sizes[:: self._side] = 1  # An empty span has the empty piece.
 
     def search(self) -> Derivations:
@@ -76,18 +71,14 @@ class Chart:
         widths = places.stops - places.starts
         for width in range(1, self._side):
             edges = self._option_edges((widths == width).nonzero()[0])
-            if width > 1:
-                edges = Edges(
-                    *(np.concatenate(both, axis=-1) for both in zip(edges, self._join_edges(width), strict=True))
-                )
-            self._keep_best(edges, width)
+            self._keep_best(Edges._make(_joined([edges, self._join_edges(width)])) if width > 1 else edges, width)
         wholes = self._span(np.arange(len(self._batch.lengths)), 0, self._batch.lengths)
-        steps = Steps(*(np.concatenate(column, axis=-1) for column in zip(*self._steps, strict=True)))
+        steps = Steps._make(_joined(self._steps))
         built = Built(self._pieces, self._leaves, steps, self._options, self._splits)
         return built.read_out(*expand(self._firsts[wholes], self._sizes[wholes]))
 
     def _span(self, labels: np.ndarray, starts: np.ndarray | int, stops: np.ndarray) -> np.ndarray:
-        return (self._first_spans[labels] + starts) * self._side + stops - starts
+        return (self._first_gaps[labels] + starts) * self._side + stops - starts
 
     def _option_edges(self, options: np.ndarray) -> Edges:
         labels, starts, stops, slot_starts, slot_stops, _ = (column[options] for column in self._options.places)
@@ -152,6 +143,7 @@ class Chart:
         opening, first_agreement = join(first, second, fluency, self._weights)
         joined, second_agreement = join(opening, third, fluency, self._weights)
         joined.scores[:] += edges.scores[owners]
+
         spans = edges.spans[owners]
         is_whole = self._is_whole(spans, width)
         wholes = is_whole.nonzero()[0]
@@ -159,13 +151,7 @@ class Chart:
         joined.scores[wholes] += fluency.pair_scores(fluency.openings[labels], joined.firsts[wholes])
         joined.scores[wholes] += fluency.pair_scores(joined.lasts[wholes], fluency.closings[labels])
 
-        ranked = prune(joined.scores, spans, beam.margin, beam.final_steps)
-        texts = first_equals(combine(0, joined.hashes[ranked]), spans[ranked])  # the best step with the same text
-        gaps = joined.scores[ranked] - joined.scores[ranked[texts]]
-        distinct = (texts == np.arange(len(texts))).nonzero()[0]
-        masses = np.bincount(texts, np.exp(gaps + joined.masses[ranked]))[distinct]
-        ranked = ranked[distinct]
-        joined.masses[ranked] = np.log(masses)
+        ranked = _pool_equal_texts(joined, prune(joined.scores, spans, beam.margin, beam.final_steps), spans)
         kept = ranked[places_in_runs(spans[ranked]) < np.where(is_whole[ranked], beam.final_pieces, beam.pieces)]
 
         firsts, run = runs(spans[kept])
@@ -176,21 +162,31 @@ class Chart:
         self._steps.append(Steps(edges.makers[owners[kept]], parts.take(kept, axis=1), agreements))
 
 
+def _pool_equal_texts(pieces: Pieces, ranked: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    """Of the `ranked` pieces, the best of each span with each text. It takes the masses of the others."""
+    texts = first_equals(combine(0, pieces.hashes[ranked]), spans[ranked])
+    gaps = pieces.scores[ranked] - pieces.scores[ranked[texts]]
+    masses = np.bincount(texts, np.exp(gaps + pieces.masses[ranked]))
+    distinct = (texts == np.arange(len(texts))).nonzero()[0]
+    pieces.masses[ranked[distinct]] = np.log(masses[distinct])
+    return ranked[distinct]
+
+
+def _joined(tables: Sequence[tuple[np.ndarray, ...]]) -> list[np.ndarray]:
+    """Each field of all the tables, end to end."""
+    return [np.concatenate(field, axis=-1) for field in zip(*tables, strict=True)]
+
+
 @cache
 def _rank_table(beam: int, rank_product: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The ranks of the three parts in each step of an edge, (3, rows); and the start and the size of an edge's rows.
 
     Edges are numbered by whether they are joins, and by their two `sizes`. Any filler may fill a slot.
     """
-    groups = [
-        [
-            (i, 0, j) if is_join else (0, i, 0)
-            for i in range(one)
-            for j in range(other)
-            if not is_join or (i + 1) * (j + 1) <= rank_product
-        ]
-        for is_join, one, other in product((False, True), range(beam + 1), range(beam + 1))
-    ]
+    groups = [[(0, rank, 0) for rank in range(fillers)] for fillers, _ in product(range(beam + 1), repeat=2)]
+    for sides in product(range(beam + 1), repeat=2):
+        ranks = product(*map(range, sides))
+        groups.append([(left, 0, right) for left, right in ranks if (left + 1) * (right + 1) <= rank_product])
     sizes = np.array(list(map(len, groups)))
     return np.array(list(chain.from_iterable(groups))).T.copy(), sizes.cumsum() - sizes, sizes
 

@@ -10,6 +10,7 @@ from xlgen.constructions.tokens import Label
 from xlgen.constructions.words import LabelLanguage
 from xlgen.ragged import log_softmax, number_distinct, prune, runs
 from xlgen.translate.labels.batch import Batch, number_rows
+from xlgen.translate.labels.beam import LabelBeam
 from xlgen.translate.labels.chart import Chart
 from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.joins import link_words
@@ -68,15 +69,16 @@ class Decoder(NamedTuple):
     source: LabelLanguage
     target: LabelLanguage
     tables: Sequence[ConstructionTable]  # the bundled one, then any memories
+    beam: LabelBeam = LabelBeam()
 
     def decode(self, labels: Sequence[Label], proposals: Sequence[Proposal], scorer: Scorer) -> Hypotheses:
         """Every token needs a proposal of its own, so that every label gets a translation."""
         batch = Batch(labels, self.source, self.target)
         links = number_rows(link_words(self.target.grammar), batch.target_words, TARGET_WIDTH)
         matches, rules = gather_rules(batch, self.tables[0], self.tables[1:], proposals)
-        options = find_options(batch, matches, rules, self.tables, scorer)
+        options = find_options(batch, matches, rules, self.tables, scorer, self.beam)
         fluency = Fluency(batch, self.tables, scorer)
-        found = Chart(batch, rules, options, links, fluency, scorer).search()
+        found = Chart(batch, rules, options, links, fluency, scorer, self.beam).search()
         owners, tokens = found.tokens
         features, indicators = fluency.describe(found.labels, found.masses, owners, *parts_of(tokens))
         used, option_numbers = number_distinct(found.options[1])

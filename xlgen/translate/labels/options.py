@@ -11,10 +11,10 @@ from xlgen.constructions.words import WordColumns
 from xlgen.languages.tags import ALL_CELLS, PLURAL_CELLS
 from xlgen.ragged import expand, prune
 from xlgen.translate.labels.batch import SLOT, Batch, Matches
+from xlgen.translate.labels.beam import LabelBeam
 from xlgen.translate.labels.rules import AS_WRITTEN, BUNDLED, MEMORY, PROPOSED, Rules
 from xlgen.translate.labels.scorer import OPTION_FEATURES, Scorer, indicator_columns
 
-_MARGIN, _MOST = 5.5, 10  # for one match
 _FLOOR = 0.002  # of a probability that no evidence supports
 _ANY_FORM = 0.5  # the count that a gender and number has without being seen
 _UNRELATED = 0.04  # the probability under which a word does not translate another
@@ -39,7 +39,7 @@ class Options(NamedTuple):
 
 
 def find_options(
-    batch: Batch, matches: Matches, rules: Rules, tables: Sequence[ConstructionTable], scorer: Scorer
+    batch: Batch, matches: Matches, rules: Rules, tables: Sequence[ConstructionTable], scorer: Scorer, beam: LabelBeam
 ) -> Options:
     """`tables` is the bundled table, then any memories."""
     target = batch.target_words.facts()
@@ -69,7 +69,7 @@ def find_options(
 
     indicators = _indicators(batch, places, rules, chosen, shapes[chosen], place, target)
     scores = scorer.option_scores(features.T) + np.add.reduce(scorer.indicators.take(indicators))
-    kept = prune(scores, owners, _MARGIN, _MOST)
+    kept = prune(scores, owners, beam.margin, beam.options)
     return Options(
         Matches(*(column[kept] for column in places)), chosen[kept], scores[kept], kept, features, indicators
     )

@@ -13,6 +13,7 @@ from xlgen.formats.accelerators import without_accelerator
 from xlgen.terms.glossary import Glossary
 from xlgen.translate.best import BestMethod
 from xlgen.translate.labels.answers import Answers
+from xlgen.translate.labels.beam import LabelBeam
 from xlgen.translate.labels.commands import is_command, is_like_memory, is_of_interface
 from xlgen.translate.labels.compounds import recut
 from xlgen.translate.labels.decoder import Decoder
@@ -36,8 +37,9 @@ class LabelTranslator:
         field: str | None,
         glossary: Glossary | None,
         memories: Sequence[Mapping[str, np.ndarray]],
+        beam: LabelBeam = LabelBeam(),
     ) -> None:
-        self._phrases, self._field, self._glossary = phrases, field, glossary
+        self._phrases, self._field, self._glossary, self._beam = phrases, field, glossary, beam
         self._arrays, self._name = phrases.direction.arrays, f"{PREFIX}.{phrases.direction.name}"
         self._source = LabelLanguage(phrases.direction.source, self._arrays)
         self._memories = [ConstructionTable(arrays, self._name) for arrays in memories if has_table(arrays, self._name)]
@@ -110,7 +112,7 @@ class LabelTranslator:
     @cached_property
     def _decoder(self) -> Decoder:
         target = LabelLanguage(self._phrases.direction.target, self._arrays)
-        return Decoder(self._source, target, [ConstructionTable(self._arrays, self._name), *self._memories])
+        return Decoder(self._source, target, [ConstructionTable(self._arrays, self._name), *self._memories], self._beam)
 
     @cached_property
     def _proposer(self) -> Proposer:
