@@ -28,6 +28,14 @@ def test_string_tables_find_what_they_hold(held, wanted):
     assert table.starting_with(wanted[:1]) == [string for string in sorted(held) if string.startswith(wanted[:1])]
 
 
+@given(st.lists(strings, max_size=6), strings)
+def test_a_table_that_is_searched_often_answers_as_it_did_at_first(held, wanted):
+    held = sorted([*held, *map(str, range(600))])
+    table = StringTable(StringTable.pack(held, "t"), "t")
+    for string in [wanted, *held, wanted]:
+        assert table.find(string) == (held.index(string) if string in held else -1)
+
+
 @given(st.dictionaries(strings, st.lists(st.text(max_size=3) | st.integers())))
 def test_string_maps_round_trip(items):
     assert dict(StringMap(StringMap.pack(items, "m"), "m")) == items

@@ -2,16 +2,17 @@
 
 import gc
 import random
+from itertools import cycle
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 import xlgen
-from xlgen.ragged import prune
+from xlgen.model.usage import pair_keys
+from xlgen.translate.best import BestMethod
 from xlgen.translate.near_spellings import NearSpellings
+from xlgen.translate.search import Beam
 
 ADJECTIVES = ["red", "heavy", "old", "wooden", "small", "legal", "fresh", "digital", "empty", "cold"]
 NOUNS = ["wine", "door", "bank", "table", "water", "market", "glass", "engine", "school", "bread", "paper", "oil"]
@@ -54,8 +55,35 @@ def test_the_garbage_collector_is_left_as_it_was(english, was_collecting):
         gc.enable()
 
 
-@given(st.lists(st.lists(st.integers(-9, 0), min_size=1, max_size=8), min_size=1, max_size=5), st.integers(1, 9))
-def test_pruning_keeps_the_best_of_each_run(runs, most):
-    scores, groups = np.concatenate(runs).astype(float), np.arange(len(runs)).repeat([len(run) for run in runs])
-    expected = [score for run in runs for score in sorted(run, reverse=True)[:most] if score >= max(run) - 4]
-    assert scores[prune(scores, groups, 4, most)].tolist() == expected
+def test_words_that_were_read_before_change_no_answer():
+    """After some thousands of look-ups, the lexicon is indexed and pairs are sought through a filter."""
+    fresh, used = xlgen.load(), xlgen.load()
+    words = [word for word in used.direction.source.lexicon.spellings if word.isalpha()][::12]
+    list(used.translate_many([f"{adjective} {word}" for adjective, word in zip(cycle(ADJECTIVES), words)]))
+    for row in "black hole", "Stainless Steel Screws & Nuts", "salic law", "hyperprolinuria test", "redd wine":
+        assert used.translate(row, top=3) == fresh.translate(row, top=3)
+
+
+def test_the_beam_keeps_what_a_search_without_it_finds(english):
+    rows = [
+        f"{adjective} {first} {second}"
+        for adjective, first, second in zip(ADJECTIVES, NOUNS[:-2], NOUNS[2:], strict=True)
+    ]
+    rows += [f"{first} {second}" for first in NOUNS for second in NOUNS if first != second]
+    pruned, whole = (BestMethod(english.direction, beam).translate(rows, 1) for beam in (Beam(), Beam(1000, 100_000)))
+    assert sum(one.best.text == other.best.text for one, other in zip(pruned, whole, strict=True)) >= 0.97 * len(rows)
+
+
+def test_the_best_is_the_same_however_many_are_asked_for(english):
+    for row in "glass door", "old wine bottles", "public and private schools", "black hole":
+        many = english.translate(row, top=8).translations
+        assert english.translate(row).best == many[0]
+        assert len({one.text for one in many}) == len(many) > 1
+
+
+def test_many_pairs_have_the_facts_that_each_has_alone(english):
+    usage = english.direction.target.usage
+    keys = pair_keys(*np.random.default_rng(0).integers(0, 400, (2, 6000)))
+    facts = usage.pair_facts(keys)
+    assert facts.any()
+    assert (facts == np.hstack([usage.pair_facts(some) for some in keys.reshape(-1, 100)])).all()

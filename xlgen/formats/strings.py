@@ -41,7 +41,7 @@ class StringTable:
         return (self._read_blocks.get(block) or self._block(block))[place]
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(map(self._unpack, range(-(-self._size // _BLOCK))))
+        return chain.from_iterable(map(self._unpack, self._block_numbers()))
 
     def find(self, string: str) -> int:
         """The index of `string`, or -1."""
@@ -49,22 +49,19 @@ class StringTable:
             return self._indices.get(string, -1)
         self._searches += 1
         if self._searches > self._size // _STRINGS_PER_SEARCH + _BLOCK:
-            blocks = map(self._block, range(-(-self._size // _BLOCK)))
-            self._indices = dict(zip(chain.from_iterable(blocks), count()))
+            strings = list(chain.from_iterable(map(self._block, self._block_numbers())))
+            self._indices = dict(zip(reversed(strings), count(self._size - 1, -1)))  # the first of equals holds
         index = self._first_from(string)
         return index if index < self._size and self[index] == string else -1
 
-    def has_prefix(self, prefix: str) -> bool:
-        first = self._first_from(prefix)
-        return first < self._size and self[first].startswith(prefix)
-
     def starting_with(self, prefix: str) -> list[str]:
-        if not self.has_prefix(prefix):
-            return []
         first, end = self._first_from(prefix), self._first_from(prefix + chr(sys.maxunicode))
         blocks = map(self._block, range(first // _BLOCK, (end - 1) // _BLOCK + 1))
         joined: list[str] = reduce(iadd, blocks, [])
         return joined[first % _BLOCK : first % _BLOCK + end - first]
+
+    def _block_numbers(self) -> range:
+        return range(-(-self._size // _BLOCK))
 
     def _first_from(self, wanted: str) -> int:
         block = bisect_right(self._later_heads, wanted)

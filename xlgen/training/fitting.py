@@ -21,9 +21,10 @@ from xlgen.translate.confidence import gather_evidence
 from xlgen.translate.engine import Engine
 from xlgen.translate.forest import Forest
 from xlgen.translate.parse import Parser
-from xlgen.translate.ranking import rank, write
+from xlgen.translate.ranking import rank
 from xlgen.translate.render import Rendered
 from xlgen.translate.search import Beam
+from xlgen.translate.writing import Writer
 
 _TRAINING_BEAM = Beam(8.0, 30)
 _LINK_ROUNDS = 2
@@ -189,7 +190,7 @@ class Fitter:
         search = engine.search(engine.describe(parsed.forest))
         hypotheses = search.run()
         phrases = parsed.forest.phrases[hypotheses.parses]
-        is_right = _judge(write(search, engine.renderer, hypotheses), phrases.tolist(), parsed.expected)
+        is_right = _judge(Writer(search, engine.renderer, hypotheses).write_all(), phrases.tolist(), parsed.expected)
         kept = np.flatnonzero(np.isin(phrases, phrases[is_right]))
         if not len(kept):
             return None

@@ -9,14 +9,13 @@ from xlgen.model.usage import FACT_CLASS_BITS
 from xlgen.ragged import peaks_of, ranges_of
 from xlgen.translate.attachment_features import describe_attachments, set_sibling_features
 from xlgen.translate.candidates import IMPOSSIBLE
-from xlgen.translate.pairs import ALIGNED, Pairs, Scene, find_pairs
+from xlgen.translate.pairs import ALIGNED, UNSEEN_HANDICAP, Pairs, Scene, find_pairs
 
 # The features that say that translators have joined these very words with this link.
 ALIGNED_ROWS = np.array([LINK_ROW["linked_pair_alignment_count"], LINK_ROW["linked_list_pair_alignment_count"]])
-# A link that no text has for its pair is scored only if it is promising. It loses so much of the margin, and of its
-# pair's gap this share. Its promise is a blend of how likely it is for the source's link and for the source's words.
-_UNSEEN_HANDICAP, _GAP_SHARE = 1.5, 0.7
+# A link's promise is a blend of two log probabilities: given the source's link, and given the source's words.
 _BY_LINK, _BY_WORDS, _LEAST_BY_WORDS = 0.3, 0.7, -9
+_GAP_SHARE = 0.7  # of a pair's gap, which comes off the margin of its links
 
 
 class Attachments:
@@ -90,7 +89,8 @@ def _promising_links(scene: Scene, pairs: Pairs, margin: float) -> Proposals:
     by_words = np.maximum(scene.link_scores(pairs.nodes[rows], links), _LEAST_BY_WORDS)
     is_allowed = is_aligned | ~proposals.needs_alignment
     promise = np.where(is_allowed, _BY_LINK * proposals.log_probabilities + _BY_WORDS * by_words, IMPOSSIBLE)
-    allowances = np.maximum(margin - _UNSEEN_HANDICAP - _GAP_SHARE * pairs.gaps, 0)  # (pairs,)
+    allowances = np.maximum(margin - UNSEEN_HANDICAP - _GAP_SHARE * pairs.gaps, 0)  # (pairs,)
+    # The number of a root, and the side of an adjective with a degree, depend on more than these two.
     allowances[(~forest.is_modifier | (nodes.is_graded > 0))[pairs.nodes]] = np.inf
     floors = peaks_of(promise, rows, len(allowances)) - allowances
     kept = (is_allowed & (is_seen | (promise >= floors[rows]))).nonzero()[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from xlgen.model.phrases import Direction
@@ -14,6 +14,7 @@ from xlgen.translate.frames.drafts import Draft, draft_of
 from xlgen.translate.frames.framing import Framer
 from xlgen.translate.frames.joining import Joiner
 from xlgen.translate.frames.punctuation import Frame
+from xlgen.translate.noun_phrases import NounPhrase, NounPhraseTranslator
 from xlgen.translate.parse import Parser
 from xlgen.translate.results import Result
 from xlgen.translate.search import Beam
@@ -21,17 +22,6 @@ from xlgen.translate.tokens import MARK, Token
 from xlgen.translate.words import Refusal
 
 _CHOICES_TO_JOIN = 4  # translations of each conjunct, among which those are sought that word the shared part alike
-_PHRASES_AT_ONCE = 1024  # With more, the engine's arrays outgrow the processor's cache.
-_NO_TRANSLATION = Refusal("unknown-word", "no translation is known for one of these words in this role")
-
-
-@dataclass(slots=True)
-class _Asked:
-    """A noun phrase for the engine. The entries of the words `outside` it help to choose its senses."""
-
-    tokens: Sequence[Token]
-    outside: Sequence[int]
-    top: int
 
 
 @dataclass(slots=True)
@@ -50,6 +40,7 @@ class BestMethod:
     ) -> None:
         self.direction = direction
         self.parser, self.engine = Parser(direction, wordings, field), Engine(direction, beam, field)
+        self._noun_phrases = NounPhraseTranslator(self.parser, self.engine)
         self._coordinator = Coordinator(direction, self.parser.reader)
         self._framer, self._joiner = Framer(direction, self._coordinator), Joiner(direction.target)
         self._assembler = Assembler(direction.target, self.parser.reader.maker)
@@ -57,7 +48,7 @@ class BestMethod:
     def translate(self, rows: Sequence[str], top: int, explain: bool = False) -> list[Result]:
         """A result for each row. `Translation.cell` has the gender and number of its head."""
         results: dict[int, Result] = {}
-        plain: dict[int, _Asked] = {}
+        plain: dict[int, NounPhrase] = {}
         framed: dict[int, Sequence[Token]] = {}
         for at, row in enumerate(rows):
             try:
@@ -65,12 +56,12 @@ class BestMethod:
                 if tokens and tokens[0].kind == MARK and (copied := self._assembler.copied(row, tokens, explain)):
                     results[at] = copied
                 elif self._framer.is_plain(tokens):
-                    plain[at] = _Asked(tokens, (), top)
+                    plain[at] = NounPhrase(tokens, (), top)
                 else:
                     framed[at] = tokens
             except Refusal as refusal:
                 results[at] = _refused(row, refusal)
-        for at, answers in zip(plain, self._translate_phrases(list(plain.values()), explain), strict=True):
+        for at, answers in zip(plain, self._noun_phrases.translate(list(plain.values()), explain), strict=True):
             row = rows[at]
             results[at] = (
                 _refused(row, answers) if isinstance(answers, Refusal) else self._assembler.plain(row, answers)
@@ -88,8 +79,8 @@ class BestMethod:
         asked = {}
         for at, phrase in enumerate(phrases):
             with suppress(Refusal):
-                asked[at] = _Asked(self.parser.spans.read(phrase), (), top)
-        found = dict(zip(asked, self._translate_phrases(list(asked.values()), False), strict=True))
+                asked[at] = NounPhrase(self.parser.spans.read(phrase), (), top)
+        found = dict(zip(asked, self._noun_phrases.translate(list(asked.values()), False), strict=True))
         return [answers if isinstance(answers := found.get(at), list) else [] for at in range(len(phrases))]
 
     def draft(
@@ -126,40 +117,14 @@ class BestMethod:
             for phrase in plan.phrases:
                 inside = self._entries([token.text for token in phrase])
                 outside = [entry for entry in task.outside if entry not in inside]
-                asked.append(_Asked(phrase, outside, max(top, _CHOICES_TO_JOIN) if plan.joiners else top))
-        answered = iter(self._translate_phrases(asked, explain))
+                asked.append(NounPhrase(phrase, outside, max(top, _CHOICES_TO_JOIN) if plan.joiners else top))
+        answered = iter(self._noun_phrases.translate(asked, explain))
         for task, plan in zip(tasks, plans, strict=True):
             answers = [next(answered) for _ in plan.conjuncts]
             task.refusal = next((each for each in answers if isinstance(each, Refusal)), None)
             choices = [each for each in answers if not isinstance(each, Refusal)]
             if not task.refusal:
                 task.drafts = self._joiner.join(plan, choices, top) if plan.joiners else list(map(draft_of, choices[0]))
-
-    def _translate_phrases(self, asked: Sequence[_Asked], explain: bool) -> list[list[Ranked] | Refusal]:
-        found = self._ask_engine(asked, explain)
-        # A word may have a role that none of its translations has: the noun `consumables`, the adjective `consumabile`.
-        failed = [at for at, answers in enumerate(found) if answers is _NO_TRANSLATION]
-        recast = [replace(asked[at], tokens=list(map(self._recast, asked[at].tokens))) for at in failed]
-        for at, answers in zip(failed, self._ask_engine(recast, explain), strict=True):
-            found[at] = answers if isinstance(answers, list) else _NO_TRANSLATION
-        return found
-
-    def _ask_engine(self, asked: Sequence[_Asked], explain: bool) -> list[list[Ranked] | Refusal]:
-        found: list[list[Ranked] | Refusal] = []
-        for first in range(0, len(asked), _PHRASES_AT_ONCE):
-            some = asked[first : first + _PHRASES_AT_ONCE]
-            forest, refusals = self.parser.parse([phrase.tokens for phrase in some])
-            if forest is None:
-                found += [refusals[at] for at in range(len(some))]
-                continue
-            forest.outside = [phrase.outside for phrase in some]
-            translated = self.engine.translate(forest, [phrase.top for phrase in some], explain)
-            found += [answers or refusals.get(at, _NO_TRANSLATION) for at, answers in enumerate(translated)]
-        return found
-
-    def _recast(self, token: Token) -> Token:
-        word = token.word or self.parser.reader.single(token.text)
-        return token.read_as(self.parser.reader.recast(word)) if word else token
 
     def _entries(self, spellings: Sequence[str]) -> list[int]:
         """The entries of those that are content words."""

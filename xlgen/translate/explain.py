@@ -1,6 +1,7 @@
 """Why a translation was chosen: where it comes from, what supports it, and why it beat the runner-up."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +58,10 @@ class Explainer:
     def __init__(self, search: Search, ranking: Ranking, direction: Direction, scorers: Scorers) -> None:
         self._search, self._ranking, self._direction, self._scorers = search, ranking, direction, scorers
 
+    @cached_property
+    def _telling_rows(self) -> np.ndarray:
+        return self._ranking.telling_rows
+
     def evidence(self, text: int) -> dict[str, float]:
         """By how much the score, a log of odds, would fall if each kind of evidence had nothing to say."""
         attachments, chosen = self._search.attachments, self._chosen(self._ranking.rows[text])
@@ -73,7 +78,7 @@ class Explainer:
     def in_words(self, text: int) -> str:
         """`wine → vino: in 9 term lists (food). red → rosso: … Ahead of “vino nero”: term lists favour it.`"""
         ranking, runner_up = self._ranking, text + 1
-        chosen = self._chosen(ranking.rows[text] if ranking.whole_rows[text] < 0 else ranking.whole_rows[text]).tolist()
+        chosen = self._chosen(self._telling_rows[text]).tolist()
         sentences = [self._support(attachment) for attachment in chosen]
         if len(chosen) > 1 and self._search.attachments.look_up(ALIGNED_ROWS[:, None], chosen[1:]).any(axis=0).all():
             sentences.append("Translators have joined these words in this way")

@@ -15,7 +15,7 @@ from xlgen.translate.forest import Forest
 
 REGISTERS = ("", "list_")  # all text, and term lists and memories alone: the prefixes of their features
 ALIGNED = LINKS_PER_PAIR  # the place, among a pair's facts, of that of its use as a translation of the source's pair
-_UNSEEN_HANDICAP = 1.5  # how much of the margin a pair loses if no text has its two words together
+UNSEEN_HANDICAP = 1.5  # how much of the margin a pair or a link loses if no text has it
 
 
 class Scene(NamedTuple):
@@ -52,7 +52,7 @@ def find_pairs(scene: Scene, gaps: np.ndarray, margin: float) -> Pairs:
     facts, totals = _look_up(scene, nodes, rows, head_rows, ends)
 
     is_seen = np.bitwise_or.reduce(facts, axis=(0, 1)) > 0
-    is_kept = is_seen | ~is_modifier | (pair_gaps < margin - _UNSEEN_HANDICAP)
+    is_kept = is_seen | ~is_modifier | (pair_gaps < margin - UNSEEN_HANDICAP)
     # Two different words do not get one translation: web web, for web browser.
     has_extras = forest.nodes.is_guessed > 0
     may_repeat = (forest.entries[forest.parents] == forest.entries) | has_extras | has_extras[forest.parents]

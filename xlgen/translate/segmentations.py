@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import prod
 
 from xlgen.terms.candidates import Match, Wording
 from xlgen.translate.tokens import Token
@@ -24,10 +25,9 @@ class Segmentation:
 
     def certainty(self) -> float:
         """That its words were read rightly. An adverb alone is the engine's to translate."""
-        certainty = 1.0
-        for word in self.words:
-            certainty *= word.certainty
-        return 1.0 if certainty < 1 and len(self.words) == 1 and self.words[0].kind.degree else certainty
+        if len(self.words) == 1 and self.words[0].kind.degree:
+            return 1.0
+        return prod([word.certainty for word in self.words])
 
 
 @dataclass(slots=True)
@@ -60,9 +60,11 @@ class Segmenter:
             if at in remembered and (single := next((m for m in remembered[at] if m.end == at + 1), None)):
                 found = (self._with_memory(token, found, single),)
             if isinstance(found, Refusal):
-                is_copied = found.may_be_copied and any(each.word or self._reader.single(each.text) for each in tokens)
-                stand_in = self._reader.unknown(token.text) if is_copied else self._reader.maker.word(token.text)
-                refusal, found = refusal or (None if is_copied else found), (self._reader.keyed(stand_in, token.text),)
+                if found.may_be_copied and any(each.word or self._reader.single(each.text) for each in tokens):
+                    stand_in = self._reader.unknown(token.text)
+                else:
+                    stand_in, refusal = self._reader.maker.word(token.text), refusal or found
+                found = (self._reader.keyed(stand_in, token.text),)
             for word in found:
                 words.append(word)
                 sources.append((token,))

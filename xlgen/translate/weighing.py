@@ -21,6 +21,7 @@ _DISAGREEMENT = log(0.0025)
 # A term and its words are two views of one text, so their counts hardly say which translates better.
 _TRUST_IN_SEGMENTATION = 0.15
 _LEAST_NOUN_PHRASE_PROBABILITY = 0.25
+_TINY, _LEAST_WEIGHT = 1e-12, -600  # These keep a probability above 0.
 
 
 class Parsed(NamedTuple):
@@ -35,43 +36,39 @@ class Parsed(NamedTuple):
 
 def weigh(parsed: Parsed, language: Language) -> tuple[Forest | None, list[int]]:
     """The best few parses of each phrase, and the phrases that read as clauses instead."""
-    phrases, count = np.array(parsed.phrases), len(parsed.trusts)
-    owners = np.arange(len(phrases)).repeat([len(found.shapes) for found in parsed.shapes])  # (shapes,)
+    phrases, count = np.array(parsed.phrases), len(parsed.trusts)  # (segmentations,)
+    owners = np.arange(len(phrases)).repeat([len(found.shapes) for found in parsed.shapes])  # (shapes,) segmentations
     nodes = Nodes.of(parsed.shapes)
-    firsts, trees, parents = nodes.trees()
+    roots, trees, parents = nodes.trees()
     entries, occurrences = _readings(parsed.segmentations, nodes, owners[trees])
 
     # A shape's probability is that of its words, times the lift of each link. With no rival, it does not matter.
-    weights = np.zeros(len(firsts))  # (shapes,) logs
-    if len(firsts) > 1 or parsed.clause_odds[phrases[0]] is not NO_VERB:
+    weights = np.zeros(len(roots))  # (shapes,) logs
+    if len(roots) > 1 or parsed.clause_odds[phrases[0]] is not NO_VERB:
         lifts = language.usage.log_lift(entries[parents], entries, nodes.link) * (nodes.parent >= 0)
-        by_node = np.log(occurrences / language.tokens + 1e-30) + lifts + _DISAGREEMENT * nodes.disagrees
-        weights = np.add.reduceat(by_node, firsts)
-    totals = np.bincount(owners, np.exp(weights)) + 1e-300  # (segmentations,)
+        by_node = np.log(occurrences / language.tokens + _TINY) + lifts + _DISAGREEMENT * nodes.disagrees
+        weights = np.add.reduceat(by_node, roots)
+    totals = np.bincount(owners, np.exp(np.maximum(weights, _LEAST_WEIGHT)))  # (segmentations,)
 
     odds, certainties = np.array([(each.odds, each.certainty()) for each in parsed.segmentations]).T
-    shares = totals**_TRUST_IN_SEGMENTATION * odds * (certainties + 1e-9)
-    shares /= np.bincount(phrases, shares)[phrases]
-    is_noun_phrase = ClauseOdds.of(parsed.clause_odds).against(np.bincount(phrases, totals, count))  # (phrases,)
-    reading_probabilities = np.bincount(phrases, shares * certainties, count) * is_noun_phrase * parsed.trusts
+    shares = totals**_TRUST_IN_SEGMENTATION * odds * (certainties + _TINY)
+    shares /= np.bincount(phrases, shares)[phrases]  # (segmentations,)
+    log_probabilities = (weights + np.log(shares / totals)[owners]).astype(np.float32)  # (shapes,)
 
+    is_noun_phrase = ClauseOdds.of(parsed.clause_odds).against(np.bincount(phrases, totals, count))  # (phrases,)
     is_clause = is_noun_phrase < _LEAST_NOUN_PHRASE_PROBABILITY
-    log_probabilities = (weights + np.log(shares / totals)[owners]).astype(np.float32)
-    kept = (~is_clause[phrases][owners]).nonzero()[0]
-    if len(firsts) > len(phrases):
-        kept = kept[prune(weights[kept], owners[kept], _MARGIN, _MOST_PARSES)]
-    if len(kept) > _MOST_PARSES_IN_ALL:
-        kept = kept[np.sort(prune(log_probabilities[kept], phrases[owners[kept]], np.inf, _MOST_PARSES_IN_ALL))]
     clauses = is_clause.nonzero()[0].tolist()
+    kept = _best_shapes((~is_clause[phrases[owners]]).nonzero()[0], log_probabilities, owners, phrases)
     if not len(kept):
         return None, clauses
-    if len(firsts) > 1:
-        rows = expand(firsts[kept], np.bincount(trees)[kept])[1]
+    if len(roots) > 1:
+        rows = expand(roots[kept], np.bincount(trees)[kept])[1]
         nodes, entries = Nodes._make([column[rows] for column in nodes]), entries[rows]
     shapes = list(chain.from_iterable([found.shapes for found in parsed.shapes]))
+    reading_probabilities = np.bincount(phrases, shares * certainties, count) * is_noun_phrase * parsed.trusts
     forest = Forest(
-        list(map(parsed.segmentations.__getitem__, owners[kept].tolist())),
-        list(map(shapes.__getitem__, kept.tolist())),
+        [parsed.segmentations[owner] for owner in owners[kept].tolist()],
+        [shapes[shape] for shape in kept.tolist()],
         phrases[owners[kept]],
         log_probabilities[kept],
         nodes,
@@ -79,6 +76,15 @@ def weigh(parsed: Parsed, language: Language) -> tuple[Forest | None, list[int]]
         reading_probabilities.tolist(),
     )
     return forest, clauses
+
+
+def _best_shapes(shapes: np.ndarray, scores: np.ndarray, owners: np.ndarray, phrases: np.ndarray) -> np.ndarray:
+    """Of `shapes`, a few for each segmentation, and not too many for a phrase."""
+    if len(owners) > len(phrases):
+        shapes = shapes[prune(scores[shapes], owners[shapes], _MARGIN, _MOST_PARSES)]
+    if len(shapes) > _MOST_PARSES_IN_ALL:
+        shapes = shapes[np.sort(prune(scores[shapes], phrases[owners[shapes]], np.inf, _MOST_PARSES_IN_ALL))]
+    return shapes
 
 
 def _readings(segmentations: Sequence[Segmentation], nodes: Nodes, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
