@@ -42,7 +42,18 @@ def masked(text):
 
 @pytest.mark.parametrize(
     "page",
-    ["../README", "files", "export", "evaluate", "own-vectors", "vectors", "glossary", "memory", "new-languages"],
+    [
+        "../README",
+        "files",
+        "export",
+        "evaluate",
+        "own-vectors",
+        "vectors",
+        "glossary",
+        "memory",
+        "new-languages",
+        "paraphrase",
+    ],
 )
 def test_the_examples_do_what_the_page_shows(cli, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)

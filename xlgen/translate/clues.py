@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.model.phrases import Direction
 from xlgen.ragged import in_chunks
 from xlgen.translate.candidates import Candidates
@@ -39,8 +38,9 @@ def weigh_clues(
     nodes, slots = partners.words[owners], clues.slots.take(rows)
     is_listed = slots < candidates.listed[nodes]  # a glossary may have replaced the candidate
     strengths = np.exp(_SHARPNESS * (cosines - _FAINTEST)) * is_listed
-    by_slot = np.bincount(nodes * MOST_CANDIDATES + slots, strengths, len(entries) * MOST_CANDIDATES)
-    masses = by_slot[candidates.nodes * MOST_CANDIDATES + candidates.slots]
+    width = 1 + int(max(slots.max(), candidates.slots.max(initial=0)))  # In training, a word has many more slots.
+    by_slot = np.bincount(nodes * width + slots, strengths, len(entries) * width)
+    masses = by_slot[candidates.nodes * width + candidates.slots]
     totals = np.bincount(nodes, strengths, len(entries))[candidates.nodes]
     nearness = np.log1p(masses)
     lead = np.maximum(nearness - np.log1p(np.maximum(totals - masses, 0)), -4)

@@ -54,11 +54,11 @@ class WordReader:
         return None if isinstance(found, Refusal) or len(found) > 1 else found[0]
 
     def whole(self, text: str) -> Word | None:
-        """The lexicon's word for `text`, however it hyphenates it."""
-        if "-" not in text:
-            return self._listed(text)
-        word = self._listed(text) or self._listed(text.replace("-", "")) or self.term(text.replace("-", " "))
-        return word and self.maker.changed(word)
+        """The lexicon's word for `text`, however it hyphenates it. It is the caller's to change."""
+        word = self.listed(text)
+        if not word and "-" in text:
+            word = self.listed(text.replace("-", "")) or self.term(text.replace("-", " "))
+        return word and word.copy()
 
     def is_spelling(self, text: str) -> bool:
         """Whether the lexicon has a word or a term that is spelled so, in lower case."""

@@ -1,7 +1,8 @@
 """The words that a noun phrase is parsed from, and what the parser may know of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from xlgen.languages.conventions import Forms
@@ -85,7 +86,13 @@ class Word:
     code: str = ""  # what the translation of such a term must hold to the letter
     parts: tuple["Word", ...] = ()  # of a hyphenated word
 
+    def copy(self) -> "Word":
+        return Word(*_WORD_FIELDS(self))
+
     @property
     def is_noun(self) -> bool:
         """Whether it is one more often than not."""
         return self.noun_share >= 0.5 and not self.kind.marker
+
+
+_WORD_FIELDS = attrgetter(*(field.name for field in fields(Word)))
