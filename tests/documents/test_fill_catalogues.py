@@ -26,7 +26,8 @@ ENTRIES = {
     '#, fuzzy\nmsgid "cat"\nmsgstr "cane"\n': None,
     '#~ msgid "dog"\n#~ msgstr ""\n': None,
     'msgid "translator-credits"\nmsgstr ""\n': None,
-    '#, c-format\nmsgid "% d house"\nmsgstr ""\n': None,
+    '#, c-format\nmsgid "% d house"\nmsgstr ""\n': '#, fuzzy, c-format\nmsgid "% d house"\nmsgstr "% d casa"\n',
+    '#, c-format\nmsgid "% i house"\nmsgstr ""\n': None,
     'msgid "\\033 house"\nmsgstr ""\n': None,
 }  # fmt: skip
 VERSION_1 = """<?xml version="1.0" encoding="UTF-8"?>

@@ -165,3 +165,8 @@ def test_the_command_ends_with_counts(cli, tmp_path):
     done = cli("fill", tmp_path / "in.tsv", "--output", "-")
     assert done.stdout.startswith("id\ten\tit\tconfidence\n1\tred wine\tvino rosso\t0.")
     assert done.stderr.endswith("Filled 2, of which 1 unsure (confidence under 0.5). Left 1: 1 unknown-word.\n")
+
+
+def test_a_column_chosen_by_number_keeps_its_header(english, folder):
+    table = b"Code,Article\n17,red wine\n18,olive oil\n"
+    assert filled(english, folder, table, columns=[2]) == filled(english, folder, table, columns=["Article"])

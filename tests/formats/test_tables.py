@@ -168,3 +168,15 @@ def test_whatever_a_spreadsheet_saves_comes_back(tmp_path_factory, pairs, separa
     file = tmp_path_factory.getbasetemp() / "sheet.csv"
     file.write_bytes(text.getvalue().encode(encoding))
     assert read_dictionary(file) == pairs
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_word_above_numbers_makes_a_header_for_a_column_chosen_by_number(saved, separator):
+    table = "Autumn list,,\n\nCode,Article,Shelf\n17,red wine,A\n18,olive oil,B\n".replace(",", separator)
+    assert list(read_phrases(saved(table), "2")) == ["red wine", "olive oil"]
+
+
+def test_a_first_row_that_may_be_a_header_is_read_with_a_notice(saved, caplog):
+    caplog.set_level("INFO", "xlgen")
+    assert list(read_phrases(saved("Article,Shelf\nred wine,A\nolive oil,B\n"), "1"))[0] == "Article"
+    assert "pass --column 'Article'" in caplog.text

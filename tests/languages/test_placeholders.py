@@ -13,7 +13,7 @@ PLACEHOLDERS = r"""
 """.split()  # noqa: SIM905
 
 
-@pytest.mark.parametrize("placeholder", [*PLACEHOLDERS, '<a href="x y" id=z>', "{{ user.name }}"])
+@pytest.mark.parametrize("placeholder", [*PLACEHOLDERS, '<a href="x y" id=z>', "{{ user.name }}", "% d", "% 5.2f"])
 def test_a_placeholder_is_found_whole(placeholder):
     for text in ("{}", "Open {} now", "See {}.", "the file ({}), then"):
         assert find_placeholders(text.format(placeholder)) == [placeholder]
@@ -22,7 +22,7 @@ def test_a_placeholder_is_found_whole(placeholder):
 @pytest.mark.parametrize(
     "text",
     ["50% discount", "100%cotton", "10%-off", "a < b > c", "e-mail", "wait--what", "R&D", "$5", "US$", "<no name>",
-     "pre- and post-war", "vitamin - A", r"C:\temp\new"],
+     "pre- and post-war", "vitamin - A", "% d'acqua", "% di grassi", "5 % f", r"C:\temp\new"],
 )  # fmt: skip
 def test_prose_holds_none(text):
     assert find_placeholders(text) == []

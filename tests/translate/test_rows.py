@@ -11,6 +11,7 @@ FROM_ENGLISH = {
         "GLUTEN FREE PASTA": "pasta senza glutine",
         "sleeveless dress": "abito senza maniche|vestito senza maniche",
         "unfiltered beer": "birra non filtrata",
+        "No artificial sweeteners": "senza dolcificanti artificiali|senza edulcoranti artificiali",
         "no sugar": "senza zucchero|senza zuccheri",
         "neither fish nor meat": "né pesce né carne",
     },

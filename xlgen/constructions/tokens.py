@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_SPACED_PLACEHOLDER = re.compile(r"[{<]|%\(")  # These may hold a space.
+_SPACED_PLACEHOLDER = re.compile(r"[{<]|%[( ]")  # These may hold a space.
 _OPTIONAL_PLURAL = re.compile(r"(?<=[a-z]{3})\((e?s)\)")  # `file(s)`
 _ENDING = re.compile(r"(?<![\s.:?!…])\s*[.:?!…]+$")
 

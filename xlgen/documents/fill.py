@@ -91,7 +91,7 @@ def _check_suffixes(file: AnyPath, output: AnyPath) -> str:
 def _open_sheet(
     file: AnyPath, title: str | None, labels: list[str], encoding: str | None, language: str
 ) -> EditableSheet:
-    label = next((label for label in labels if not label.isdecimal()), None)
+    label = min(labels, key=str.isdecimal, default=None)  # A name finds the header more surely than a number.
     if plain_suffix(file) in WORKBOOK_SUFFIXES:
         from xlgen.formats.editing.workbook import EditableWorkbook
 

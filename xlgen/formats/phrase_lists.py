@@ -45,7 +45,10 @@ def read_phrase_bursts(
 def phrase_column(table: Table, column: str | None, language: str | None) -> int:
     """The index of the column that holds the phrases."""
     if column:
-        return table.column(column)
+        index = table.column(column)
+        if not table.header and (first := "".join(table.sample[0][index : index + 1]) if table.sample else ""):
+            logger.info(f"{table.name}: {first!r} is read as a phrase. If it is a header, pass --column {first!r}.")
+        return index
     if table.header:
         labelled = find_column(table.header, "source", language)
         candidates = text_columns(table.header) if labelled is None else [labelled]

@@ -37,7 +37,7 @@ class Sheet(NamedTuple):
 
     def has_header(self, label: str | None) -> bool:
         top = [cells for _, cells in self.rows[:TITLE_ROWS]]
-        if label is None:
+        if label is None or label.isdecimal():
             return any(map(is_header, top))
         return any(clean(cell).casefold() == clean(label).casefold() for cells in top for cell in cells)
 

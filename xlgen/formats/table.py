@@ -21,6 +21,7 @@ _NAMED_LINES = 10
 _COMMENT = re.compile(r"\"?#+( |$)|sep=.$|```")
 # A number sign that is part of a row: `# of items`, or anything with a translation beside it.
 _NUMBER_SIGN = re.compile(r"\"?# (of|di) |\"?# [^\t]*\S\s*\t\s*\S")
+_WORDS, _NUMBER = re.compile(r"[^\W\d]\D*"), re.compile(r"\d[\d.,]*")
 
 logger = logging.getLogger("xlgen")
 
@@ -127,6 +128,8 @@ def table_of(
         if pause:
             break
     header_index = _find_header(sample, _wanted(label), languages, pairs)
+    if header_index is None and label and label.isdecimal():
+        header_index = _find_labels_over_numbers(sample)
     header_line, header = (0, []) if header_index is None else sample[header_index]
     start = header_index + 1 if header_index is not None else _count_titles(sample) if pairs else 0
     above = [
@@ -202,6 +205,20 @@ def _find_header(rows: list[Row], wanted: str | None, languages: Collection[str 
     if len(full) > 1 and names_both_sides(top[full[1]], languages):
         are_group_names = all(not cell[:1].islower() for cell in top[full[0]]) or "" in top[full[0]]
         return full[1] if are_group_names else None
+    return None
+
+
+def _find_labels_over_numbers(rows: list[Row]) -> int | None:
+    """The index of the first full row, if it has a word above a column of numbers: `Code` above 17 and 18."""
+    full = [(index, cells) for index, (_, cells) in enumerate(rows) if _filled(cells) > 1]
+    if len(full) < 3 or full[0][0] >= TITLE_ROWS:
+        return None
+    (index, labels), *below = full
+    for column, label in enumerate(labels):
+        if _WORDS.fullmatch(label) and all(
+            _NUMBER.fullmatch("".join(cells[column : column + 1])) for _, cells in below
+        ):
+            return index
     return None
 
 

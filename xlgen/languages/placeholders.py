@@ -20,6 +20,7 @@ PLACEHOLDER = re.compile(
     rf"""
       %% | %[A-Z][A-Z_]{{3,}}(?:%(?!\w))?                       # %%  %PRODUCTNAME  %PATH%
     | %L(?:\d\d?|n) | {_PRINTF} | %\d\d?                        # Qt's %L1 and %1
+    | (?<!\d)(?<!\d\ )%\ \d*(?:\.\d+)?l{{0,2}}[df](?![\w'’])      # % 5d, but not % d'acqua
     | [%$]?{_BRACES}                                            # {{0}}  {{{{name}}}}  ${{name}}
     | \$\(\w+\) | (?<!\w)\$[A-Za-z_]\w*\$?                      # $(ARG1)  $HOME
     | {_TAG} | &(?:[A-Za-z]\w+|\#\d+|\#x[0-9A-Fa-f]+);

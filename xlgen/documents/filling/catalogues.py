@@ -66,7 +66,7 @@ def fill_catalogue(
 
 
 def _is_safe(message: Message) -> bool:
-    """A directive that is not known as a placeholder, such as `% d`, could be broken unseen."""
+    """A directive that is not known as a placeholder, such as `% i`, could be broken unseen."""
     has_unknown_directive = message.is_format_string and any("%" in mask(text).text for text in message.sources)
     return message.is_writable and not has_unknown_directive
 

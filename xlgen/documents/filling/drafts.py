@@ -97,7 +97,9 @@ class Drafter:
             f"or {other.text} ({other.confidence:.2f})" for other in others if other.confidence >= self.threshold
         ]
         if self.explain:
-            remarks.insert(0, f"{best.origin}: {best.explanation}" if best.explanation else best.origin)
+            remarks.insert(
+                0, f"{best.origin}: {best.explanation.removesuffix('.')}" if best.explanation else best.origin
+            )
         return printable("; ".join(remarks))
 
 
