@@ -37,13 +37,14 @@ class Cost:
     seconds: float
     cpu_seconds: float
     megabytes: float
+    largest_megabytes: float  # of one process
     output: str
 
     def time(self, name: str) -> Figure:
         return Figure(name, self.seconds, self.megabytes)
 
     def speed(self, name: str, items: int) -> Figure:
-        return Figure(name, items / self.seconds, self.megabytes)
+        return Figure(name, items / self.seconds, self.megabytes, self.largest_megabytes)
 
 
 @dataclass
@@ -86,7 +87,7 @@ class Setup:
                 ended.set()
         if status:
             raise Failed(f"{' '.join(map(str, command))}\n{errors.read_text(errors='replace')}")
-        return Cost(seconds, _children_cpu_seconds() - before, peak.result(), output.read_text(encoding="utf-8"))
+        return Cost(seconds, _children_cpu_seconds() - before, *peak.result(), output.read_text(encoding="utf-8"))
 
     def call(self, function: Callable, *arguments: object, env: Mapping[str, str] | None = None) -> tuple[Any, Cost]:
         """Call a function of a module in this folder, in a new process. Arguments and result go as JSON."""
@@ -104,9 +105,11 @@ def _children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _peak_megabytes(process: psutil.Process, ended: Event) -> float:
-    peak = 0
+def _peak_megabytes(process: psutil.Process, ended: Event) -> tuple[float, float]:
+    """Of all the processes together, and of the largest."""
+    total = largest = 0
     while not ended.wait(_SAMPLE_SECONDS):
         with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-    return peak / 1e6
+            sizes = [each.memory_info().rss for each in [process, *process.children(recursive=True)]]
+            total, largest = max(total, sum(sizes)), max(largest, *sizes)
+    return total / 1e6, largest / 1e6

@@ -80,6 +80,7 @@ def million(setup: Setup) -> Iterator[Row]:
     small, large = (_translate(setup, "real rows", "en", [*islice(cycle(rows), size)]) for size in (count, 10 * count))
     tenth = Figure("a tenth of them", count / small.value, small.megabytes)
     yield Row(Figure(large.name, 10 * count / large.value, large.megabytes), "s", tenth)
+    yield Row(Figure("The largest process of that run", large.largest_megabytes), "MB")
 
 
 def _real_rows(setup: Setup, folder: str, name: str, *options: str) -> Iterator[Row]:

@@ -12,6 +12,7 @@ class Figure:
     name: str
     value: float
     megabytes: float | None = None
+    largest_megabytes: float | None = None  # of one process
 
 
 @dataclass

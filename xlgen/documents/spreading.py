@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Shard = TypeVar("Shard")
 Mapped = TypeVar("Mapped")
 
-# A multiple of the translator's batch, so that each phrase has the same neighbours, and so the same rounding.
+# The size of the translator's batch, so that each phrase has the same neighbours, and so the same rounding.
 PHRASES_PER_SHARD = 2048
 
 
@@ -29,7 +29,7 @@ def spread(
     shards: Iterable[Shard],
     translator: object,
     executor: "Executor | None" = None,
-    few: int = 3,
+    few: int = 1,
 ) -> Generator[Mapped, None, None]:
     """`function`, which uses `translator`, of each shard in order. A `few` shards are not worth starting workers for.
 

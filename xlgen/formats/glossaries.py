@@ -10,7 +10,7 @@ DEEPL_MAX_FILE_BYTES = 10 * 1024 * 1024
 TBX_END = "</body></text>\n</martif>\n"
 
 # XML and DeepL forbid these, and tabs and line breaks would shift a table's cells.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
 _FORMULA = re.compile(r'["\s]*[=+\-@]')
 
 Choices = Sequence[tuple[str, float]]
@@ -42,7 +42,7 @@ class Term:
 
 def printable(text: str) -> str:
     """The text on one line, trimmed, with no control characters."""
-    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
+    return " ".join((text if text.isprintable() else re.sub(_CONTROLS, " ", text)).split())
 
 
 def as_text(cell: str) -> str:

@@ -32,6 +32,8 @@ def narrow(numbers: ArrayLike) -> np.ndarray:
     return array.astype(np.min_scalar_type(int(array.max(initial=0))))
 
 
-def starts_of(sizes: np.ndarray) -> np.ndarray:
+def starts_of(sizes: np.ndarray, dtype: type = np.intp) -> np.ndarray:
     """Where each of some ranges starts if they lie end to end, and where the last one ends. Sizes take less room."""
-    return np.append(0, sizes.cumsum(dtype=np.intp))
+    starts: np.ndarray = np.zeros(len(sizes) + 1, dtype)
+    starts[1:] = sizes
+    return starts.cumsum(dtype=dtype, out=starts)

@@ -4,15 +4,18 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlgen.formats.squeeze import COUNT_LIST, narrow, squeeze, starts_of
 from xlgen.formats.strings import PackedStrings, StringMap
-from xlgen.languages.analogy import Analogy
 from xlgen.languages.lexeme import Lexeme
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN
 from xlgen.languages.word_list import WordList
+
+if TYPE_CHECKING:
+    from xlgen.languages.analogy import Analogy
 
 # The first entries stand in for words that have none: a name, and a noun or an adjective that was guessed.
 NAME, UNLISTED_NOUN, UNLISTED_ADJECTIVE = range(3)
@@ -29,6 +32,11 @@ class Sense:
     cells: int
     degree: str
     occurrences: float
+
+
+def placeholder(pos: int) -> int:
+    """The entry that stands in for a word with none."""
+    return UNLISTED_ADJECTIVE if pos == ADJ else UNLISTED_NOUN
 
 
 class Lexicon:
@@ -79,7 +87,9 @@ class Lexicon:
         return WordList(self._arrays, f"{self._name}.words")
 
     @cached_property
-    def analogy(self) -> Analogy:
+    def analogy(self) -> "Analogy":
+        from xlgen.languages.analogy import Analogy
+
         return Analogy(StringMap(self._arrays, f"{self._name}.endings"))
 
     @cached_property
@@ -121,7 +131,7 @@ class Lexicon:
     def _sense_table(self) -> list[memoryview]:
         names = ("sense_sizes", "sense_keys", "sense_counts", "verb_counts")
         sizes, *others = (self._arrays[f"{self._name}.{name}"] for name in names)
-        return [array.data for array in (starts_of(sizes), *others)]
+        return [array.data for array in (starts_of(sizes, np.int32), *others)]
 
 
 def _abbreviate(forms: Sequence[str]) -> str:

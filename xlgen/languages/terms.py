@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlgen.languages.analogy import Analogy
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.lexicon import UNLISTED_ADJECTIVE, UNLISTED_NOUN
+from xlgen.languages.lexicon import UNLISTED_ADJECTIVE, UNLISTED_NOUN, placeholder
 from xlgen.languages.tags import ADJ, ALL_CELLS, CELLS, NOUN, PLURAL_CELLS
 
 _LEAST_ADJECTIVE_SHARE = 0.1  # under which a word beside the head is a noun, and stays: vagoni letto
@@ -117,10 +117,6 @@ class Inflector:
             if lexeme.pos in (NOUN, ADJ):
                 found.setdefault(lexeme.pos, Term(lexeme, placeholder(lexeme.pos), cell))
         return found | {NOUN: found.get(NOUN) or Term(Lexeme(NOUN, (word, word, "", "")), UNLISTED_NOUN, 0)}
-
-
-def placeholder(pos: int) -> int:
-    return UNLISTED_ADJECTIVE if pos == ADJ else UNLISTED_NOUN
 
 
 def _agreeing(head: Term, adjective: Lexeme, written: str) -> Term:

@@ -23,7 +23,7 @@ class CandidateTable:
         self._arrays, self._name = arrays, name
         self.counts, self.targets = arrays[f"{name}.candidate_counts"], arrays[f"{name}.candidate_entries"]
         self.evidence = PackedRows(arrays, f"{name}.candidate_evidence", len(CANDIDATE_FACTS))  # the rest stay 0
-        self.starts = starts_of(self.counts)
+        self.starts = starts_of(self.counts, np.int32)
 
     def field_facts(self, facts: np.ndarray, rows: np.ndarray, is_real: np.ndarray, field: int) -> None:
         """Fill in what the field's lists say of each of `rows`. `facts` is (rows, `CANDIDATE_FACTS`)."""

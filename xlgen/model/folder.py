@@ -12,7 +12,6 @@ import numpy as np
 from numpy.lib import format as npy
 
 from xlgen.errors import XlgenError
-from xlgen.formats.atomic import replacing
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -40,6 +39,8 @@ def save_model(
     path: str | os.PathLike[str], kind: str, manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
 ) -> None:
     """Write a model of the given kind under a temporary name, and rename it when whole."""
+    from xlgen.formats.atomic import replacing
+
     check_replaceable(path, kind)
     with replacing(path) as draft:
         draft.mkdir()

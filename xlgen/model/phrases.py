@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,13 +13,15 @@ from xlgen.formats.strings import StringMap
 from xlgen.languages.grammar import Grammar
 from xlgen.languages.lexicon import Lexicon
 from xlgen.languages.links import ADJECTIVE_AFTER, ROOT, precedes_head
-from xlgen.languages.speller import Speller
 from xlgen.model.candidate_table import AlignedPairs, CandidateTable, Clues
 from xlgen.model.features import COLUMN, SOURCE_FACTS
 from xlgen.model.link_tables import LinkTables
 from xlgen.model.scorers import Scorers
 from xlgen.model.usage import Usage
 from xlgen.model.word_facts import WordFacts
+
+if TYPE_CHECKING:
+    from xlgen.languages.speller import Speller
 
 KIND = "phrases"
 BUNDLED = Path(__file__).parents[1] / "models" / "en-it"
@@ -183,7 +185,9 @@ class Direction:
         return Scorers.load(self.arrays, f"{self.name}.field", self.manifest["features"])
 
     @cached_property
-    def speller(self) -> Speller:
+    def speller(self) -> "Speller":
+        from xlgen.languages.speller import Speller
+
         return Speller(StringMap(self.arrays, f"{self.name}.speller"))
 
     @cached_property

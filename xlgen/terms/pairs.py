@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from xlgen.formats.term_entries import UNMARKED, Traits
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.lexicon import UNLISTED_NOUN
+from xlgen.languages.lexicon import UNLISTED_NOUN, placeholder
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
-from xlgen.languages.terms import Inflector, Listed, Term, placeholder
+from xlgen.languages.terms import Inflector, Listed, Term
 from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
 from xlgen.terms.vocabulary import Vocabulary

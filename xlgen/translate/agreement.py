@@ -10,7 +10,7 @@ from xlgen.translate.words import MANY, Kind
 
 def with_agreement(shapes: Sequence[Shape], kinds: Sequence[Kind]) -> Shapes:
     """`shapes` were found for the `role` of each of `kinds`."""
-    record = array("b")
+    packed = array("b")
     for shape in shapes:
         allowed, disagreements = _agree(shape.nodes, kinds)
         for node, cells, disagrees in zip(shape.nodes, allowed, disagreements, strict=True):
@@ -18,11 +18,11 @@ def with_agreement(shapes: Sequence[Shape], kinds: Sequence[Kind]) -> Shapes:
             is_noun, is_guessed = node.pos == NOUN, kinds[node.word].readings[node.reading].has_candidates
             link = node.link + (is_noun and not may_be_singular)
             number_is_open = is_noun and may_be_singular and may_be_plural
-            record.extend((  # the fields of `Nodes`
+            packed.extend((  # the fields of `Nodes`
                 node.word, node.reading, node.parent, link, node.pos, is_guessed, disagrees, node.has_children,
                 node.keeps_pos, number_is_open, node.number_is_fixed, bool(node.degree),
             ))  # fmt: skip
-    return Shapes(shapes, record.tobytes())
+    return Shapes(shapes, packed.tobytes())
 
 
 def _agree(nodes: Sequence[Node], kinds: Sequence[Kind]) -> tuple[list[int], list[bool]]:

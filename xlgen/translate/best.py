@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
+from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from xlgen.model.phrases import Direction
+from xlgen.records import record
 from xlgen.terms.candidates import Wording
 from xlgen.translate.engine import Engine, Ranked
 from xlgen.translate.frames.assembly import Assembler
 from xlgen.translate.frames.coordination import Coordinator, Plan
 from xlgen.translate.frames.drafts import Draft, draft_of
 from xlgen.translate.frames.framing import Framer
-from xlgen.translate.frames.joining import Joiner
 from xlgen.translate.frames.punctuation import Frame
 from xlgen.translate.noun_phrases import NounPhrase, NounPhraseTranslator
 from xlgen.translate.parse import Parser
@@ -21,10 +23,13 @@ from xlgen.translate.search import Beam
 from xlgen.translate.tokens import MARK, Token
 from xlgen.translate.words import Refusal
 
+if TYPE_CHECKING:
+    from xlgen.translate.frames.joining import Joiner
+
 _CHOICES_TO_JOIN = 4  # translations of each conjunct, among which those are sought that word the shared part alike
 
 
-@dataclass(slots=True)
+@record
 class _Task:
     """A part of a row, with the plans that are left to try."""
 
@@ -42,7 +47,7 @@ class BestMethod:
         self.parser, self.engine = Parser(direction, wordings, field), Engine(direction, beam, field)
         self._noun_phrases = NounPhraseTranslator(self.parser, self.engine)
         self._coordinator = Coordinator(direction, self.parser.reader)
-        self._framer, self._joiner = Framer(direction, self._coordinator), Joiner(direction.target)
+        self._framer = Framer(direction, self._coordinator)
         self._assembler = Assembler(direction.target, self.parser.reader.maker)
 
     def translate(self, rows: Sequence[str], top: int, explain: bool = False) -> list[Result]:
@@ -105,6 +110,12 @@ class BestMethod:
             for at, drafts in zip(unwrapped, again, strict=True):
                 found[at] = drafts
         return found
+
+    @cached_property
+    def _joiner(self) -> "Joiner":
+        from xlgen.translate.frames.joining import Joiner
+
+        return Joiner(self.direction.target)
 
     def _tasks(self, frame: Frame) -> list[_Task]:
         entries = self._entries([token.text for part in frame.parts for token in part.tokens])

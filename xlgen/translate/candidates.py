@@ -1,17 +1,15 @@
 """The candidate lemmas of every node, from the model's table and from the node's reading."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from xlgen.composition.network import Network
-from xlgen.languages.lexicon import NAME
+from xlgen.languages.lexicon import NAME, placeholder
 from xlgen.languages.tags import ADJ
-from xlgen.languages.terms import placeholder
 from xlgen.model.candidate_table import MOST_CANDIDATES
 from xlgen.model.features import CANDIDATE_FACTS, COLUMN
 from xlgen.model.phrases import Direction
 from xlgen.ragged import expand
+from xlgen.records import record
 from xlgen.terms.candidates import Candidate
 from xlgen.translate.forest import Forest
 
@@ -20,7 +18,7 @@ _HIGHEST_SCORE = 50  # so that its odds fit a float32
 _LEAST_SHARE = 1e-4
 
 
-@dataclass
+@record
 class Candidates:
     """Grouped by node. A node's first `listed` slots are the model's; those of its reading, the `extras`, follow."""
 

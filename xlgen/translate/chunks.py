@@ -1,17 +1,18 @@
 """A row of words, cut at its prepositions, with each word given its role."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from xlgen.languages.grammar import Marker
 from xlgen.languages.noun_phrases import compound_head
 from xlgen.languages.tags import ADJ
+from xlgen.records import record
 from xlgen.translate.words import CODE, LABEL, MEASURE, Kind
 
 _NO_MARKER = Marker()
 
 
-@dataclass(slots=True)
+@record
 class Chunk:
     """The words between two prepositions, by their positions. `items` are its nouns and adjectives, with any degree."""
 

@@ -1,7 +1,6 @@
 """From parses to ranked translations: weigh the candidates in context, search, inflect, and estimate the confidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from xlgen.model.fields import field_number
 from xlgen.model.phrases import Direction
 from xlgen.model.scorers import Scorers
+from xlgen.records import record
 from xlgen.terms.candidates import Origin
 from xlgen.translate.candidates import find_candidates
 from xlgen.translate.confidence import gather_evidence
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _TRUST_IN_COPY = 0.98
 
 
-@dataclass(slots=True)
+@record
 class Ranked:
     """A translation of one phrase of a forest. `segmentation` is the one that it was written from."""
 

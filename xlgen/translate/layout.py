@@ -1,12 +1,12 @@
 """The target's word order for a shape and its links, as slots that the renderer fills."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.grammar import DEFINITE, INDEFINITE
 from xlgen.languages.links import ADJECTIVE_BEFORE, HAS_ARTICLE, IS_BARE, PREPOSITION, ROOT
 from xlgen.model.phrases import Language
+from xlgen.records import record
 from xlgen.translate.shapes import BOUND, FOLLOWING, LEADING, STATED, TRAILING, Node, Shape
 from xlgen.translate.words import LABEL, MEASURE, Word
 
@@ -16,7 +16,7 @@ CELL_ORDERS = ((0, 2, 1, 3), (1, 3, 0, 2))
 _HAS_ARTICLE, _IS_BARE, _PREPOSITION = HAS_ARTICLE.tolist(), IS_BARE.tolist(), PREPOSITION.tolist()
 
 
-@dataclass(slots=True)
+@record
 class Agreement:
     """The node of the noun that a word agrees with, and the cells to try for that noun."""
 
@@ -24,7 +24,7 @@ class Agreement:
     cell_order: tuple[int, ...]
 
 
-@dataclass(slots=True)
+@record
 class Content:
     """A noun or an adjective, whose lemma the engine chose."""
 
@@ -36,7 +36,7 @@ class Content:
     is_possessor: bool
 
 
-@dataclass(slots=True)
+@record
 class Fixed:
     """A determiner or a worded preposition, with its `forms`; or else a numeral or a satellite, with its word's."""
 
@@ -46,7 +46,7 @@ class Fixed:
     is_prenominal: bool = False
 
 
-@dataclass(slots=True)
+@record
 class Opening:
     """A preposition and an article, which may contract. A possessive's article is left out before a relative."""
 

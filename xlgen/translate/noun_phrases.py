@@ -1,8 +1,9 @@
 """Many noun phrases through the parser and the engine, with a second try for those that get no translation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from xlgen.records import record
 from xlgen.translate.engine import Engine, Ranked
 from xlgen.translate.parse import Parser
 from xlgen.translate.tokens import Token
@@ -12,7 +13,7 @@ _PHRASES_AT_ONCE = 1024  # With more, the engine's arrays outgrow the processor'
 _NO_TRANSLATION = Refusal("unknown-word", "no translation is known for one of these words in this role")
 
 
-@dataclass(slots=True)
+@record
 class NounPhrase:
     """The entries of the words `outside` it help to choose its senses. `top` translations are wanted."""
 

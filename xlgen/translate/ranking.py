@@ -1,12 +1,12 @@
 """From hypotheses to distinct texts: those that are written alike pool their probability."""
 
-from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from xlgen.ragged import runs
+from xlgen.records import record
 from xlgen.translate.render import Rendered, Renderer
 from xlgen.translate.search import Hypotheses, Search
 from xlgen.translate.writing import Writer
@@ -36,7 +36,7 @@ class Ranking(NamedTuple):
         return np.where(self.whole_rows < 0, self.rows, self.whole_rows)
 
 
-@dataclass(slots=True)
+@record
 class _Text:
     """One translation of a phrase. The fields are those of `Ranking`."""
 

@@ -1,19 +1,19 @@
 """From chosen lemmas and links to words: agreement, articles and elision."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.elision import Elision
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
+from xlgen.records import record
 from xlgen.translate.layout import Content, Fixed, Layout
 from xlgen.translate.shapes import Node, Shape
 from xlgen.translate.words import MANNER, Word
 
 
-@dataclass(slots=True)
+@record
 class Rendered:
     """`pieces` are the words and terms of `text`; `sources` gives the source word that each renders, if any."""
 

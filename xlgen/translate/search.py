@@ -1,6 +1,5 @@
 """Beam search over a forest: word by word from the root, choose a lemma and the link to its head."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from xlgen.composition.network import Network
 from xlgen.languages.links import IS_BARE, PREPOSITION
 from xlgen.ragged import expand, prune
+from xlgen.records import record
 from xlgen.translate.attach import Attachments
 from xlgen.translate.pairs import Scene
 
@@ -21,7 +21,7 @@ class Beam(NamedTuple):
     size: int = 16
 
 
-@dataclass
+@record
 class Hypotheses:
     parses: np.ndarray  # (hypotheses,)
     scores: np.ndarray  # (hypotheses,)

@@ -1,10 +1,10 @@
 """The ways to cut a phrase into words and terms: `stainless steel` + `screw`, or word by word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain
 from math import prod
 
+from xlgen.records import record
 from xlgen.terms.candidates import Match, Wording
 from xlgen.translate.tokens import Token
 from xlgen.translate.word_reader import WordReader
@@ -15,7 +15,7 @@ _CODE_ODDS = 5.0  # for a term with a code in it, since word by word the code co
 _SUREST_MEMORY = 0.97
 
 
-@dataclass(slots=True)
+@record
 class Segmentation:
     """`sources` has the tokens of each word. `odds` are those that a memory gives it against the others."""
 
@@ -30,7 +30,7 @@ class Segmentation:
         return prod([word.certainty for word in self.words])
 
 
-@dataclass(slots=True)
+@record
 class _Step:
     """Words that stand for the plain words up to the one before `end`."""
 

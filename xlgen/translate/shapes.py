@@ -1,13 +1,14 @@
 """A parse of a row of words as a tree: which is the head, what modifies what, and what stands beside each noun."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 import numpy as np
 
 from xlgen.languages.links import ROOT
 from xlgen.languages.tags import NOUN
+from xlgen.records import record
 
 # How far a node's preposition binds the engine's link: not at all; if that is a bare compound or a genitive; or wholly.
 FREE, STATED, BOUND = range(3)
@@ -34,8 +35,8 @@ class Nodes(NamedTuple):
 
     @classmethod
     def of(cls, shapes: Iterable["Shapes"]) -> "Nodes":
-        records = np.frombuffer(b"".join([each.record for each in shapes]), np.int8)
-        return cls(*records.reshape(-1, len(cls._fields)).T.astype(np.intp, order="C"))
+        fields = np.frombuffer(b"".join([each.packed for each in shapes]), np.int8)
+        return cls(*fields.reshape(-1, len(cls._fields)).T.astype(np.intp, order="C"))
 
     def trees(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The root of each tree; and of each node, its tree and its parent. A root is its own parent."""
@@ -44,7 +45,7 @@ class Nodes(NamedTuple):
         return roots, trees, roots[trees] + self.parent + is_root
 
 
-@dataclass(slots=True)
+@record
 class Node:
     """`word`, `marker` and the lists hold positions in the row of words; `parent` is one in the shape."""
 
@@ -70,7 +71,7 @@ class Node:
     satellites: Sequence[int] = ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Shape:
     """The root comes first, then each head's modifiers from the innermost out. `layouts` caches word orders."""
 
@@ -78,9 +79,9 @@ class Shape:
     layouts: dict = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@record
 class Shapes:
-    """The shapes of one row of words. `record` has a byte for each field of `Nodes`, node after node."""
+    """The shapes of one row of words. `packed` has a byte for each field of `Nodes`, node after node."""
 
     shapes: Sequence[Shape]
-    record: bytes
+    packed: bytes

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 
+from xlgen.records import record
 from xlgen.translate.words import Refusal, Word
 
 MAX_ROW_LENGTH = 300
@@ -16,13 +16,13 @@ _LETTER = r"(?:[^\Wʼ]|[\u0300-\u036f\u00ad])"
 # An apostrophe only separates, so `dell'acqua`, `dell' acqua` and `dell ' acqua` are alike. `file.txt` is one word.
 _WORD = rf"[^\Wʼ]{_LETTER}*(?:(?:[-\u2010\u2011]|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\w\w)\.[a-z][a-z\d]{{1,3}}\b)*"
 _TOKEN = rf"(?P<word>{_WORD})|(?P<mark>[^\w\s{_APOSTROPHES}{_INVISIBLE}])"
-_PLAIN_TOKEN = re.compile(_TOKEN)
-_QUOTED = re.compile(r"(?<!\S)(['‘`])(?!s\b|n\b)\S(?:.*?\S)?(['’])(?!\w)")
-_MAY_HOLD_PLACEHOLDER = re.compile(r"[%{$<&@\\\ue000-\uf8ff]|(?<!\w)-|://|www\.")
+# These patterns are compiled when first used, since a row of plain words needs none.
+_QUOTED = r"(?<!\S)(['‘`])(?!s\b|n\b)\S(?:.*?\S)?(['’])(?!\w)"
+_MAY_HOLD_PLACEHOLDER = r"[%{$<&@\\\ue000-\uf8ff]|(?<!\w)-|://|www\."
 _TYPOGRAPHIC = {0x2010: "-", 0x2011: "-", 0xAD: ""}
 
 
-@dataclass(slots=True)
+@record
 class Token:
     """`text` is normalised, and the row has the original from `start` to `end`.
 
@@ -48,8 +48,8 @@ def scan(row: str) -> list[Token]:
         raise Refusal("unsupported", f"a row may have {MAX_ROW_LENGTH} characters, and this has {len(row):,}")
     if row.isascii() and row.replace(" ", "").isalpha():
         return _split_at_spaces(row)
-    pattern = _token_or_placeholder() if _MAY_HOLD_PLACEHOLDER.search(row) else _PLAIN_TOKEN
-    quotes = {quoted.start(side) for quoted in _QUOTED.finditer(row) for side in (1, 2)}
+    pattern = _token_or_placeholder() if re.search(_MAY_HOLD_PLACEHOLDER, row) else re.compile(_TOKEN)
+    quotes = {quoted.start(side) for quoted in re.finditer(_QUOTED, row) for side in (1, 2)}
     tokens = [Token(row[at], at, at + 1, MARK) for at in quotes]
     for found in pattern.finditer(row):
         text, (start, end), kind = found[0], found.span(), found.lastgroup or MARK

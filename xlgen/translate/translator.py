@@ -13,13 +13,13 @@ from xlgen.terms.candidates import GivenPairs, Stored
 from xlgen.translate.best import BestMethod
 from xlgen.translate.results import DOUBTFUL, Method, Result, Translation, align_all
 from xlgen.translate.shell import TranslatorShell
-from xlgen.translate.word_probabilities import WordProbabilities
 
 if TYPE_CHECKING:
     from xlgen.terms.stack import WordingStack
     from xlgen.terms.user_wording import UserWording
     from xlgen.translate.labels.translator import LabelTranslator
     from xlgen.translate.paper import PaperMethod
+    from xlgen.translate.word_probabilities import WordProbabilities
     from xlgen.translate.word_translator import WordTranslator
 
 AnyPath = str | os.PathLike[str]
@@ -85,7 +85,6 @@ class Translator(TranslatorShell):
         self._stack: WordingStack | None = wording.stack(self._direction) if wording else None
         self._best = BestMethod(self._direction, wordings=self._stack.wordings if self._stack else (), field=self.field)
         self._vector_methods: dict[str, PaperMethod] = {}
-        self._word_probabilities = WordProbabilities(self._direction, self._best.parser)
         if domain is not None:
             from xlgen.terms.domain import read_domain
 
@@ -123,6 +122,12 @@ class Translator(TranslatorShell):
     def word_probability(self, source_word: str, target_word: str) -> float:
         """p(target word | source word) out of context, whatever the inflection. Never 0."""
         return self._word_probabilities(source_word, target_word)
+
+    @cached_property
+    def _word_probabilities(self) -> "WordProbabilities":
+        from xlgen.translate.word_probabilities import WordProbabilities
+
+        return WordProbabilities(self._direction, self._best.parser)
 
     @cached_property
     def signature(self) -> str:

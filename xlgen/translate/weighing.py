@@ -89,8 +89,8 @@ def _best_shapes(shapes: np.ndarray, scores: np.ndarray, owners: np.ndarray, phr
 
 def _readings(segmentations: Sequence[Segmentation], nodes: Nodes, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The entry and the occurrences of each node's reading. `owners` has each node's segmentation."""
-    records = np.frombuffer(b"".join([word.record for each in segmentations for word in each.words]))
+    packed = np.frombuffer(b"".join([word.packed for each in segmentations for word in each.words]))
     lengths = np.array([len(each.words) for each in segmentations])
     words = (np.add.accumulate(lengths) - lengths)[owners] + nodes.word
     places = 2 * (words * MOST_READINGS + nodes.reading)
-    return records[places].astype(np.intp), records[places + 1]
+    return packed[places].astype(np.intp), packed[places + 1]

@@ -14,7 +14,7 @@ from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.words import MOST_READINGS, Kind, ReadingKind, Word
 
 GUESSED_COUNT = 0.5  # the occurrences that a word without an entry is taken to have
-_RECORD = Struct(f"{2 * MOST_READINGS}d")
+_PACKED = Struct(f"{2 * MOST_READINGS}d")
 _LEAST_SHARE = 0.01  # of a reading, against the best with its part of speech
 PLAIN, _LITERAL = Kind(), Kind(is_literal=True, keeps_preposition=True)
 
@@ -30,14 +30,14 @@ class WordMaker:
 
     def word(self, text: str, readings: Sequence[Reading] = (), kind: Kind = PLAIN, verb_count: float = 0) -> Word:
         readings = _likeliest(readings) if len(readings) > 1 else readings
-        reading_kinds, record, nominal, noun = [], [0.0] * (2 * MOST_READINGS), 0.0, 0.0
+        reading_kinds, numbers, nominal, noun = [], [0.0] * (2 * MOST_READINGS), 0.0, 0.0
         for at, (pos, cells, entry, occurrences, degree, candidates, is_closed) in enumerate(readings):
             reading_kinds.append((pos, cells, degree, is_closed or bool(candidates)))
-            record[2 * at : 2 * at + 2] = entry, occurrences
+            numbers[2 * at : 2 * at + 2] = entry, occurrences
             nominal += occurrences * (pos <= ADJ)
             noun += occurrences * (pos == NOUN)
         kind, number = self._interned(kind, *reading_kinds)
-        word = Word(text, kind, number, readings, _RECORD.pack(*record))
+        word = Word(text, kind, number, readings, _PACKED.pack(*numbers))
         if nominal:
             word.frequency, word.verb_odds = nominal / self._direction.source.tokens, verb_count / nominal
             word.noun_share, word.is_plural = noun / nominal, not readings[0].cells & ~PLURAL_CELLS

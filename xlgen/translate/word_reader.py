@@ -5,9 +5,8 @@ from functools import cached_property, lru_cache, partial
 
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.lexeme import Lexeme
-from xlgen.languages.lexicon import UNLISTED_ADJECTIVE
+from xlgen.languages.lexicon import UNLISTED_ADJECTIVE, placeholder
 from xlgen.languages.tags import ADJ, ADV, NOUN
-from xlgen.languages.terms import placeholder
 from xlgen.languages.word_list import NOMINAL, OTHER
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate, Reading

@@ -1,13 +1,14 @@
 """The words that a noun phrase is parsed from, and what the parser may know of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from operator import attrgetter
 from typing import NamedTuple
 
 from xlgen.languages.conventions import Forms
 from xlgen.languages.grammar import Marker
 from xlgen.languages.tags import ALL_CELLS
+from xlgen.records import record
 from xlgen.terms.candidates import Reading
 from xlgen.translate.results import Status
 
@@ -67,7 +68,7 @@ class Kind(NamedTuple):
         return self._replace(readings=readings, marker=self.marker and self.marker._replace(cells=ALL_CELLS))
 
 
-@dataclass(slots=True)
+@record
 class Word:
     """`kind_number` is the same for equal kinds, and quicker to hash."""
 
@@ -75,7 +76,7 @@ class Word:
     kind: Kind
     kind_number: int
     readings: Sequence[Reading]
-    record: bytes  # the entry and the occurrences of each reading, as floats, padded to `MOST_READINGS`
+    packed: bytes  # the entry and the occurrences of each reading, as floats, padded to `MOST_READINGS`
     forms: Forms = ()  # the translation of a numeral, a satellite or an adverb, by the cell of its noun
     certainty: float = 1.0  # that it was read, and `forms` were chosen, rightly
     frequency: float = 1.0  # as a noun or an adjective, if it can be one

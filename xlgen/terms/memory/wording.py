@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from xlgen.formats.glossaries import UsedWording
 from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import placeholder
 from xlgen.languages.tags import NOUN, PLURAL_CELLS
-from xlgen.languages.terms import Term, placeholder
+from xlgen.languages.terms import Term
 from xlgen.languages.tokens import key_of
 from xlgen.model.phrases import Direction
 from xlgen.terms.candidates import Candidate, Match, Reading, Stored

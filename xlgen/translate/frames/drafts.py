@@ -1,10 +1,11 @@
 """A translation in the making: words that remember the tokens which they render."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from itertools import accumulate, chain, product
 
+from xlgen.records import record
 from xlgen.translate.engine import Ranked
 from xlgen.translate.frames.punctuation import PLURAL_MARKS, Wrap
 from xlgen.translate.render import is_elided
@@ -12,7 +13,7 @@ from xlgen.translate.results import Alignment
 from xlgen.translate.tokens import Token
 
 
-@dataclass(slots=True)
+@record
 class Piece:
     """A word or a mark. `gap` is the space, if any, that follows it."""
 
@@ -21,7 +22,7 @@ class Piece:
     gap: str = " "
 
 
-@dataclass(slots=True)
+@record
 class Draft:
     """`members` are the translations of the noun phrases that it was joined from."""
 

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from xlgen.languages.lexeme import Lexeme
+from xlgen.languages.lexicon import placeholder
 from xlgen.languages.tags import ADJ, ALL_CELLS, NOUN, PLURAL_CELLS
-from xlgen.languages.terms import placeholder
 from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.spans.amounts import Amount
 from xlgen.translate.spans.row import Found, Row, SpanFinder
