@@ -1,12 +1,12 @@
 """Candidate translations of single words in a shared space, and the probability that each is right."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from xlgen.alignment.shortlist import search_keys, shortlist
-from xlgen.records import record
 
 CANDIDATES = 30
 EVIDENCE = ("similarity", "hubness", "spelling", "same spelling", "frequency gap", "best similarity", "base")
@@ -17,7 +17,7 @@ _IS_COSINE = np.array([True, True, False, False, False, True, False])
 _TYPICAL_LOG_ODDS = 1.0  # that some candidate of the median word is right
 
 
-@record
+@dataclass
 class Side:
     """One language in the shared space: words by falling frequency, unit vectors (n, d), and their hubness (n,).
 
