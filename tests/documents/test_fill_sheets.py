@@ -44,11 +44,24 @@ def test_each_row_of_text_comes_back_as_it_was_with_two_cells_more(english, fold
         csv.writer(line := io.StringIO(), delimiter=separator).writerow(row)
         lines.append(line.getvalue().removesuffix("\r\n"))
     content = "".join(line + end for line in lines).encode(encoding)
-    text = filled(english, folder, content, "in.csv", "Name").decode("utf-8" if content.isascii() else encoding)
+    text = filled(english, folder, content, "in.csv", "Name").decode("utf-8-sig" if content.isascii() else encoding)
     written = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
     assert [row[:3] for row in written] == rows and {len(row) for row in written} == {5}
     assert all(line + separator in text for line in lines) and text.endswith(end)
     assert all(bool(row[1]) == bool(row[4]) for row in written)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "start"),
+    [
+        (b"id,en\r\n1,black coffee\r\n", {}, "\ufeffid"),
+        (b"id,en\r\n1,red wine\r\n", {}, "id"),
+        (b"id,en\n1,black coffee\n", {}, "id"),
+        (b"id,en\r\n1,black coffee\r\n", {"encoding": "utf-8"}, "id"),
+    ],
+)
+def test_excel_can_read_the_accents_that_its_ascii_file_gains(english, folder, content, options, start):
+    assert filled(english, folder, content, **options).decode().startswith(start)
 
 
 def test_titles_comments_and_short_rows_stay(english, folder):

@@ -79,3 +79,19 @@ def test_alternatives_are_distinct_and_share_the_confidence(bundled):
     assert len({translation.text for translation in translations}) == len(translations) > 1
     assert confidences == sorted(confidences, reverse=True) and sum(confidences) <= 1.001
     assert "printer → stampante" in translations[0].explanation
+
+
+@pytest.mark.parametrize(
+    ("source", "label", "wanted"),
+    [
+        ("it", "Crea un nuovo utente", "Create a new user"),
+        ("it", "Mostra le vendite", "Show sales"),
+        ("it", "Vai a marzo", "Go to March"),
+        ("en", "Holidays in the United Kingdom", "Vacanze nel Regno Unito"),
+        ("en", "Install on Windows", "Installa in Windows"),
+        ("en", "John Smith", "John Smith"),
+        ("it", "Assegnato a Mario Rossi", "Assigned to Mario Rossi"),
+    ],
+)
+def test_a_name_stays_and_no_other_word_has_a_capital_inside_a_label(source, label, wanted):
+    assert xlgen.load(source=source, field="software").translate(label).best.text == wanted

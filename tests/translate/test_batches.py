@@ -27,6 +27,21 @@ def test_a_large_batch_gives_what_single_calls_give(english):
         assert alone.confidence == pytest.approx(result.best.confidence, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("source", "neighbour", "label"),
+    [
+        ("en", "Link Category", "Default Link Category"),
+        ("en", "South Korea", "ISO-8859-3 (South European)"),
+        ("it", "Siete pronti?", "Modifica bozza"),
+    ],
+)
+def test_a_label_owes_nothing_to_the_others_of_its_list(source, neighbour, label):
+    alone = xlgen.load(source=source, field="software").translate(label).best
+    _, result = xlgen.load(source=source, field="software").translate_many([neighbour, label])
+    assert result.best.text == alone.text
+    assert result.best.confidence == pytest.approx(alone.confidence, abs=1e-3)
+
+
 def test_near_spellings_miss_no_word_within_reach(english):
     lexicon, choose = english.direction.source.lexicon, random.Random(0)
     words, near = lexicon.spellings.starting_with("k"), NearSpellings(lexicon)

@@ -36,6 +36,7 @@ FROM_ENGLISH = {
         "Italy and Europe": "Italia ed Europa",
         "2 or 3 days": "2 o 3 giorni",
         "fruit and vegetables": "frutta e verdura",
+        "pasteurised milk and cream": "latte e panna pastorizzati",
     },
     "genitives": {
         "women's running shoes": "scarpe da corsa da donna",
@@ -128,6 +129,9 @@ FROM_ITALIAN = {
         "vino bianco o rosso": "white or red wine",
         "dolore del collo e della schiena": "neck and back pain",
         "vitamine A e D": "vitamins A and D",
+        "sale e pepe nero": "salt and black pepper",
+        "latte e panna fresca": "milk and fresh cream",
+        "frutta e verdura fresca": "fresh fruit and vegetables",
     },
     "determiners": {
         "i nostri prodotti": "our products",

@@ -79,10 +79,12 @@ class NgramTable(ProbabilityTable):
         text, unigrams = words[places], combine(0, words)
         ngrams, (discounted, backoff) = unigrams[places], self[unigrams].take(places, axis=1)
         probabilities = discounted + _UNSEEN if prior is None else prior.copy()
+        # An n-gram that reached back into the label before could match another's hash by chance.
+        goes_on, is_within = (words != OPENINGS[:, None]).all(axis=0)[places], np.ones(len(places), bool)
         for size in range(1, order):
-            ngrams = combine(ngrams[:-1], text[size:])
+            ngrams, is_within = combine(ngrams[:-1], text[size:]), is_within[:-1] & goes_on[size:]
             discounted, next_backoff = self[ngrams]
-            probabilities[size:] = discounted + backoff[:-1] * probabilities[size:]
+            np.copyto(probabilities[size:], discounted + backoff[:-1] * probabilities[size:], where=is_within)
             backoff = next_backoff
         return probabilities
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from xlgen.errors import XlgenError
+from xlgen.translate.shell import BATCH_SIZE
 from xlgen.translate.translator import Translator as PhraseTranslator
 
 if TYPE_CHECKING:
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
 Shard = TypeVar("Shard")
 Mapped = TypeVar("Mapped")
 
-# The size of the translator's batch, so that each phrase has the same neighbours, and so the same rounding.
-PHRASES_PER_SHARD = 2048
+PHRASES_PER_SHARD = BATCH_SIZE  # so that each phrase has the same neighbours, and so the same rounding
 
 
 def phrase_shards(phrases: Iterable[Shard]) -> Iterator[list[Shard]]:

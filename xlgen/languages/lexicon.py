@@ -107,6 +107,11 @@ class Lexicon:
             senses.append(Sense(key >> 7, key & ALL_CELLS, DEGREES[key >> 4 & 7], COUNT_LIST[counts[row]] / 10))
         return senses
 
+    def senses_of(self, spelling: str) -> list[Sense]:
+        """None, if the spelling, which is in lower case, is not listed."""
+        row = self.spellings.find(spelling)
+        return self.senses(row) if row >= 0 else []
+
     def verb_count(self, spelling: int) -> float:
         """How often the nth spelling is a verb."""
         return COUNT_LIST[self._sense_table[3][spelling]]

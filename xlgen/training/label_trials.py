@@ -40,13 +40,14 @@ class Trial(NamedTuple):
         words = list({key for label in self.labels for key in label.keys} & jargon)
         hashes = [source.describe(word)[0].exact for word in words]
         withheld = set(compress(words, np.logical_or.reduce([table.knows(hashes) for table in tables])))
-        proposals = [
+        proposed = proposer.propose(self.labels)
+        kept = [
             proposal
-            for proposal in proposer.propose(self.labels)
+            for proposal in proposed.proposals
             if not proposal.phrase_probability
             or (proposal.source not in proposer.terms and withheld.isdisjoint(proposal.source))
         ]
-        found = self.decoder.decode(self.labels, proposals, scorer)
+        found = self.decoder.decode(self.labels, proposed._replace(proposals=kept), scorer)
         owners, tokens = found.tokens
         keys = np.array([general_key(key) for key in found.keys], object)[parts_of(tokens)[0]].tolist()
         bounds = pairwise(owners.searchsorted(np.arange(len(found.labels) + 1)).tolist())

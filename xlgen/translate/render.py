@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from xlgen.languages.conventions import Forms, conventions_of
 from xlgen.languages.elision import Elision
-from xlgen.languages.tags import ADJ, NOUN
+from xlgen.languages.tags import ADJ, FEMININE_CELLS, NOUN
 from xlgen.model.phrases import Language
 from xlgen.records import record
 from xlgen.translate.layout import Content, Fixed, Layout
@@ -30,12 +30,13 @@ class Renderer:
     def __init__(self, language: Language) -> None:
         self._language, self._grammar, self._lexicon = language, language.grammar, language.lexicon
         conventions = conventions_of(language.code)
-        self._relatives = conventions.words("relatives")
+        self._relatives, self._conjunctions = conventions.words("relatives"), conventions.conjunctions
         self._hyphenated = {prefix[:-1] for prefix in self._grammar.opposite_prefixes if prefix.endswith("-")}  # non-
         self._not = conventions.settings.get("negations", "")
         self.elision = Elision(language.grammar, conventions)
         self.forms = self._lexicon.forms
         self._is_adjective = lru_cache(1 << 15)(self._has_adjective_sense)
+        self._cell_after = lru_cache(1 << 15)(self._find_cell_after)
 
     def render(
         self,
@@ -63,6 +64,8 @@ class Renderer:
             if isinstance(slot, Content):
                 index, node = slot.position, slot.node
                 lemma_forms, adverb = forms[index], ""
+                if agrees_with != index and not slot.is_prenominal and " " in forms[agrees_with][cell]:
+                    cell = self._cell_after(forms[agrees_with][cell], cell)
                 if node.degree:
                     lemma_forms, adverb = self._grade(entries[index], lemma_forms, node, words)
                 form = lemma_forms[cell] or next(filter(None, lemma_forms))
@@ -110,6 +113,20 @@ class Renderer:
         graded = next(filter(None, (self._lexicon.graded.get((entry, name)) for name in alike)), None)
         return (self.forms(graded), "") if graded else (forms, degrees.get(degree, ""))
 
+    def _find_cell_after(self, term: str, cell: int) -> int:
+        """The cell of an adjective that follows a term whose head has `cell`.
+
+        After two nouns that differ it is plural, and masculine unless both are feminine: `latte e panna freschi`.
+        """
+        words = term.split(" ")
+        if len(words) != 3 or self._conjunctions.get(words[1]) != "and":
+            return cell
+        nouns = [sense for sense in self._lexicon.senses_of(words[2]) if self._lexicon.pos[sense.entry] == NOUN]
+        cells = max(nouns, key=lambda sense: sense.occurrences).cells if nouns else 1 << cell
+        if cells & 1 << cell:
+            return cell
+        return 2 * (cell >= 2 and cells & FEMININE_CELLS > 0) + 1
+
     def _split_term(self, term: str, adjective: str | None) -> tuple[str | None, str]:
         """The adjective, if any, and the noun of an entry such as `buco nero`."""
         parts = term.split(" ")
@@ -119,8 +136,7 @@ class Renderer:
         return parts[0] if len(parts) == 1 and adjective is None and self._is_adjective(parts[0]) else adjective, noun
 
     def _has_adjective_sense(self, spelling: str) -> bool:
-        row = self._lexicon.spellings.find(spelling.lower())
-        return row >= 0 and any(self._lexicon.pos[sense.entry] == ADJ for sense in self._lexicon.senses(row))
+        return any(self._lexicon.pos[sense.entry] == ADJ for sense in self._lexicon.senses_of(spelling.lower()))
 
 
 def is_elided(piece: str) -> bool:

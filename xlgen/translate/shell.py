@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_TOP = 100
 _METHODS = get_args(Method)
-_BATCH_SIZE = 2048
+BATCH_SIZE = 1024  # Twice as many are 1% faster on a long list, but leave cores idle on a short one.
 
 
 class TranslatorShell(ABC):
@@ -55,7 +55,7 @@ class TranslatorShell(ABC):
             raise XlgenError("`executor` must be an Executor, such as open_executor gives.")
         _check_call(top, threshold, method)
         remaining = iter(phrases)
-        batches = iter(lambda: list(islice(remaining, _BATCH_SIZE)), [])
+        batches = iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
         translate = partial(self._translate_in_bulk, top=top, threshold=threshold, method=method, explain=explain)
         if executor is None:
             return (result for batch in batches for result in translate(batch))

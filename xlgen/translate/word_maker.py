@@ -91,8 +91,7 @@ class WordMaker:
     def target_noun(self, spelling: str) -> int | None:
         """The target's commonest noun that is spelled so."""
         lexicon = self._direction.target.lexicon
-        row = lexicon.spellings.find(spelling.lower())
-        nouns = [sense for sense in (lexicon.senses(row) if row >= 0 else ()) if lexicon.pos[sense.entry] == NOUN]
+        nouns = [sense for sense in lexicon.senses_of(spelling.lower()) if lexicon.pos[sense.entry] == NOUN]
         return max(nouns, key=lambda sense: sense.occurrences).entry if nouns else None
 
     def _is_feminine(self, text: str) -> bool:

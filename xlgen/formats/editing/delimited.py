@@ -1,5 +1,6 @@
 """Adding columns to CSV or TSV. They are appended to each row's own text, so that its quoting and line end stay."""
 
+import codecs
 import logging
 import re
 from itertools import islice
@@ -24,6 +25,9 @@ class EditableText:
         self.table = table = read_table(path, encoding, label=label, languages=[language])
         self._lines = EditableLines(path, encoding)
         self._separator = table.separator or ("," if plain_suffix(path) == ".csv" else "\t")
+        # Excel ends its lines so, and without a byte-order mark would show `caffè` as `caffÃ¨`.
+        is_windows_csv = plain_suffix(path) == ".csv" and self._lines.ends[0] == "\r\n"
+        self._may_be_excels = is_windows_csv and self._lines.was_ascii and encoding is None
         # Splitting starts below the comments, which may hold stray quotes.
         start = max((skipped.line for skipped in table.skipped if skipped.kind == "comment"), default=0)
         texts = self._lines.texts[start:]
@@ -49,7 +53,8 @@ class EditableText:
                 texts[last] = _quoted(texts[last])
             padding = separator * (width - self._widths[number] + 1)
             texts[last] += padding + separator.join([self._written(cell.value) for cell in cells])
-        return self._lines.to_bytes()
+        content = self._lines.to_bytes()
+        return codecs.BOM_UTF8 + content if self._may_be_excels and not content.isascii() else content
 
     def _written(self, value: str | float) -> str:
         if not isinstance(value, str):

@@ -17,7 +17,7 @@ class EditableLines:
     def __init__(self, path: AnyPath, encoding: str | None, declaration: re.Pattern[bytes] | None = None) -> None:
         with open_bytes(path) as stream:
             content = stream.read()
-        self._path = path
+        self._path, self.was_ascii = path, content.isascii()
         self._mark = next(filter(content.startswith, _BYTE_ORDER_MARKS), b"")
         name = codecs.lookup(_BYTE_ORDER_MARKS.get(self._mark) or encoding_of(content, encoding, declaration)).name
         self.encoding = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le"}.get(name, name)  # These would add a mark.

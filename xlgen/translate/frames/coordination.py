@@ -128,10 +128,14 @@ class Coordinator:
             for end in range(min(start + _LONGEST_TERM, len(tokens)), start + 2, -1) if self._word(token).key else ():
                 key = " ".join(keys[start:end])
                 is_listed = self._reader.is_spelling(key) and any(map(self._is_conjunction, tokens[start:end]))
-                if is_listed and (term := self._reader.term(key)):
+                if is_listed and (term := self._reader.term(key)) and not self._is_split(tokens, start, end):
                     whole = Token(key, token.start, tokens[end - 1].end, word=term)
                     return [*tokens[:start], whole, *self._with_terms(tokens[end:])]
         return tokens
+
+    def _is_split(self, tokens: Tokens, start: int, end: int) -> bool:
+        words = list(map(self._word, tokens[start : end + 1]))
+        return end < len(tokens) and self._scope.splits(words[:-1], words[-1])
 
     def _word(self, token: Token) -> Word:
         if token.word:

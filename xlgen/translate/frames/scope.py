@@ -8,13 +8,14 @@ import numpy as np
 from xlgen.languages.conventions import conventions_of
 from xlgen.languages.tags import ADJ, NOUN
 from xlgen.model.phrases import Language
-from xlgen.model.usage import pair_keys
+from xlgen.model.usage import FACT_COUNTS, pair_keys
 from xlgen.translate.word_reader import WordReader
 from xlgen.translate.words import CODE, LABEL, Word
 
 Words = Sequence[Word]
 # The probability of a reading that grammar forces, that it suggests, and that is little better than its rival.
 _FORCED, _SUGGESTED, _DOUBTFUL = 0.9, 0.75, 0.6
+_LEAD = 3  # An adjective that goes with one conjunct this many times as often belongs to it alone.
 
 
 class Shared(NamedTuple):
@@ -69,6 +70,21 @@ class Scope:
             return _NOTHING
         return self._shared_head(left, right) if self._head_is_last else self._shared_complement(left, right)
 
+    def splits(self, term: Words, following: Word) -> bool:
+        """Whether a word belongs to the last noun of a joined term alone.
+
+        It does in `olio e aceto balsamico` and `latte e panna fresca`, but not in `frutta e verdura fresca`.
+        """
+        first, last = term[0], term[-1]
+        if self._head_is_last or not first.is_noun or not _may_be_adjective(following) or following.is_plural:
+            return False
+        agrees = any(
+            noun.cells & other.cells for noun in first.readings for other in following.readings if other.pos == ADJ
+        )
+        return not agrees or self._times_together(last, following) > _LEAD * (
+            self._times_together(first, following) + 1
+        )
+
     def _shared_preposition(self, left: Words, at: int, right: Words) -> Shared:
         """`ulcer of heel and foot`, but not `cups of tea and biscuits`, whose last noun is more like the first."""
         marker, head, complement = left[at].kind.marker, left[:at], left[at + 1 :]
@@ -86,7 +102,7 @@ class Scope:
         if modifier.kind.numeral or modifier.kind.marker or modifier.kind.is_possessive or noun.kind.is_literal:
             return Shared(0, _FORCED)
         are_alike = left[-1].is_plural and noun.is_plural
-        return Shared(len(left) - 1 if are_alike or self._go_together(noun, modifier) else 0, _DOUBTFUL)
+        return Shared(len(left) - 1 if are_alike or self._times_together(noun, modifier) else 0, _DOUBTFUL)
 
     def _shared_head(self, left: Words, right: Words) -> Shared:
         """`desk and shelf clocks`, but not `dollies and hand trucks` or `salt and black pepper`."""
@@ -97,7 +113,7 @@ class Scope:
         modifier, head, size = chunk[modifier_size - 1], chunk[-1], len(right) - modifier_size
         if last.is_plural:  # arts and crafts supplies, sports and energy drinks
             return Shared(size, _DOUBTFUL) if modifier.is_plural or self._is_term([last, head]) else Shared(0, _FORCED)
-        if self._go_together(head, last) or self._is_term([last, head]):
+        if self._times_together(head, last) or self._is_term([last, head]):
             return Shared(size, _SUGGESTED)
         if _wants_noun(modifier) and not head.is_plural:
             return Shared(0, _SUGGESTED)
@@ -114,15 +130,15 @@ class Scope:
         is_shared = len(chunk) == 1 or chunk[1].is_plural or not _may_be_adjective(chunk[1])
         return Shared(len(right) - 1 if is_shared else 0, _DOUBTFUL)
 
-    def _go_together(self, head: Word, modifier: Word) -> bool:
-        """Whether the source's text has the one modify the other."""
+    def _times_together(self, head: Word, modifier: Word) -> float:
+        """How often the source's text has the one modify the other."""
         pairs = [
             (noun.entry, other.entry)
             for noun in head.readings
             for other in modifier.readings
             if noun.pos == NOUN and other.pos <= ADJ and not noun.is_closed and not other.is_closed
         ]
-        return bool(pairs) and bool(self._language.usage.pair_facts(pair_keys(*np.array(pairs).T)).any())
+        return FACT_COUNTS.take(self._language.usage.pair_facts(pair_keys(*np.array(pairs).T))).sum() if pairs else 0
 
     def _is_term(self, words: Words) -> bool:
         return self._reader.listed(" ".join(word.key for word in words)) is not None

@@ -10,6 +10,7 @@ from xlgen.constructions.tokens import GLUE, Label, is_literal, literal_text
 from xlgen.constructions.words import TERM, LabelLanguage, term_text
 from xlgen.formats.squeeze import starts_of
 from xlgen.terms.candidates import Origin
+from xlgen.translate.labels.capitals import Capitals
 from xlgen.translate.labels.decoder import Hypotheses
 from xlgen.translate.labels.pieces import parts_of
 from xlgen.translate.labels.scorer import FLUENCY_FEATURES, OPTION_FEATURES, Scorer
@@ -21,10 +22,18 @@ _COLUMNS = [list(OPTION_FEATURES).index(name) for name in ("rules", "attested", 
 
 
 class Answers:
+    """`proposed_capitals` are those of `Proposed`."""
+
     def __init__(
-        self, found: Hypotheses, scorer: Scorer, language: LabelLanguage, capitalised: Mapping[str, str]
+        self,
+        found: Hypotheses,
+        scorer: Scorer,
+        language: LabelLanguage,
+        capitals: Capitals,
+        proposed_capitals: Sequence[Mapping[str, str]],
     ) -> None:
-        self._found, self._scorer, self._language, self._capitalised = found, scorer, language, capitalised
+        self._found, self._scorer, self._language, self._capitals = found, scorer, language, capitals
+        self._proposed_capitals = proposed_capitals
         owners, tokens = found.tokens
         self._starts = starts_of(np.bincount(owners)).data
         self._words, self._noun_cells, self._adjective_cells = (part.data for part in parts_of(tokens))
@@ -52,7 +61,8 @@ class Answers:
         tokens = slice(self._starts[number], self._starts[number + 1])
         keys = list(map(self._found.keys.__getitem__, self._words[tokens]))
         cells = list(zip(self._noun_cells[tokens], self._adjective_cells[tokens], strict=True))
-        text = write(label, keys, cells, self._language, self._capitalised)
+        proposed = self._proposed_capitals[self._found.labels[number]]
+        text = write(label, keys, cells, self._language, self._capitals, proposed)
         alignment = align_all(len(row.split()), len(text.split()))
         translation = Translation(text, None, None, round(float(confidence), 4), float(share), alignment)
         translation.origin = self._origin(number, keys)

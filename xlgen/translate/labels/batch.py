@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlgen.constructions.hashing import SortedKeys, pattern_keys
+from xlgen.constructions.hashing import SortedKeys, combine, pattern_keys
 from xlgen.constructions.tables import MAX_SLOT_SYMBOLS, SLOT_KEY, SOURCE_WIDTH
 from xlgen.constructions.tokens import Label
 from xlgen.constructions.words import LabelLanguage, Words
@@ -17,6 +17,7 @@ from xlgen.ragged import expand
 NAME, ACRONYM = 1, 2
 _LONGEST_UNCAPITALISED = 4  # letters of a word that title case may leave small
 SLOT = 1  # the slot's number among the words of either language
+OWN_PHRASE = np.uint64(1)  # a bit that the hash of a pattern leaves free
 
 
 class Matches(NamedTuple):
@@ -76,14 +77,20 @@ class Batch:
     def has_ordered(self, labels: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
         return self._ordered[self.places(labels, stops)] > self._ordered[self.places(labels, starts)]
 
-    def match(self, known: Iterable[SortedKeys]) -> tuple[Matches, np.ndarray, np.ndarray]:
-        """The matches, and the distinct patterns that they number: hashes, and words (patterns, SOURCE_WIDTH)."""
+    def match(self, known: Iterable[SortedKeys], phrases: SortedKeys) -> tuple[Matches, np.ndarray, np.ndarray]:
+        """The matches, and the distinct patterns that they number: hashes, and words (patterns, SOURCE_WIDTH).
+
+        `phrases` has the labels' noun phrases, each combined with its label. `new user` is one in `create new user`,
+        and there it is a pattern apart, marked `OWN_PHRASE`. What is proposed for it then misses `new user name`.
+        """
         spans, columns = _templates(int(self.lengths.max()))
         labels, templates = expand(np.zeros_like(self.lengths), spans[:, 1].searchsorted(self.lengths, side="right"))
         words = self.tokens[labels[:, None], columns[templates]]  # (templates of all labels, SOURCE_WIDTH)
         hashes = pattern_keys(self.source.exact[words])
-        found = np.flatnonzero(np.logical_or.reduce([keys.find(hashes) >= 0 for keys in known]))
-        distinct, first, patterns = np.unique(hashes[found], return_index=True, return_inverse=True)
+        is_own = phrases.find(combine(labels, hashes)) >= 0
+        found = np.flatnonzero(np.logical_or.reduce([is_own, *(keys.find(hashes) >= 0 for keys in known)]))
+        names = hashes[found] | OWN_PHRASE * is_own[found]
+        distinct, first, patterns = np.unique(names, return_index=True, return_inverse=True)
         return Matches._make((labels[found], *spans[templates[found]].T, patterns)), distinct, words[found[first]]
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from xlgen.constructions.tables import ConstructionTable
 from xlgen.constructions.tokens import CODE, LITERAL, Label, is_literal, tie_key
 from xlgen.constructions.words import LabelLanguage
+from xlgen.languages.conventions import shared_names
 
 _SHORTEST_PART = 4  # `bi-weekly` and `sign-up` are not two words
 
@@ -30,13 +31,16 @@ def _split_compounds(label: Label, language: LabelLanguage, tables: Sequence[Con
 
 
 def _join_names(label: Label, language: LabelLanguage) -> Label:
-    """`Ada Lovelace` becomes one literal, so that it keeps its order and its capitals."""
+    """`Ada Lovelace` becomes one literal, so that it keeps its words, their order and their capitals."""
+    given_names = shared_names().words("given_names")
+    is_personal = not given_names.isdisjoint(label.keys)
 
     def is_name(token: tuple[str, str]) -> bool:
         key, piece = token
-        return piece.istitle() and piece.isalpha() and not language.describe(key)[0].is_listed
+        is_known = is_personal and (key in given_names or key in shared_names().words("word_surnames"))
+        return piece.istitle() and piece.isalpha() and (is_known or not language.describe(key)[0].is_listed)
 
-    if sum(not language.describe(key)[0].is_listed for key in label.keys) < 2:
+    if not is_personal and sum(not language.describe(key)[0].is_listed for key in label.keys) < 2:
         return label
     tokens: list[tuple[str, str]] = []
     for are_names, group in groupby(zip(label.keys, label.pieces, strict=True), is_name):

@@ -16,7 +16,7 @@ from xlgen.translate.labels.fluency import Fluency
 from xlgen.translate.labels.joins import link_words
 from xlgen.translate.labels.options import find_options
 from xlgen.translate.labels.pieces import parts_of
-from xlgen.translate.labels.proposals import Proposal
+from xlgen.translate.labels.proposals import Proposed
 from xlgen.translate.labels.rules import gather_rules
 from xlgen.translate.labels.scorer import Indicators, Scorer
 
@@ -71,11 +71,11 @@ class Decoder(NamedTuple):
     tables: Sequence[ConstructionTable]  # the bundled one, then any memories
     beam: LabelBeam = LabelBeam()
 
-    def decode(self, labels: Sequence[Label], proposals: Sequence[Proposal], scorer: Scorer) -> Hypotheses:
+    def decode(self, labels: Sequence[Label], proposed: Proposed, scorer: Scorer) -> Hypotheses:
         """Every token needs a proposal of its own, so that every label gets a translation."""
         batch = Batch(labels, self.source, self.target)
         links = number_rows(link_words(self.target.grammar), batch.target_words, TARGET_WIDTH)
-        matches, rules = gather_rules(batch, self.tables[0], self.tables[1:], proposals)
+        matches, rules = gather_rules(batch, self.tables[0], self.tables[1:], proposed)
         options = find_options(batch, matches, rules, self.tables, scorer, self.beam)
         fluency = Fluency(batch, self.tables, scorer)
         found = Chart(batch, rules, options, links, fluency, scorer, self.beam).search()

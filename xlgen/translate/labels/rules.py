@@ -1,6 +1,7 @@
 """The translations of a batch's patterns, pooled from every source, with the evidence for each."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from xlgen.constructions.hashing import SortedKeys, combine, hash_rows, pattern_keys
 from xlgen.constructions.tables import ANYWHERE, AS_WHOLE, SOURCE_WIDTH, TARGET_WIDTH, ConstructionTable
 from xlgen.languages.tags import CELLS
-from xlgen.ragged import number_distinct
-from xlgen.translate.labels.batch import Batch, Matches, number_rows
-from xlgen.translate.labels.proposals import Proposal
+from xlgen.ragged import number_distinct, runs
+from xlgen.translate.labels.batch import OWN_PHRASE, Batch, Matches, number_rows
+from xlgen.translate.labels.proposals import Keys, Proposed
 
 # Columns of the evidence. A table's counts are by place, and then the target side's. The genders and numbers of an
 # agreeing word share all but what they have AS_WRITTEN: counts in the bundled table and the memories, and proposals.
@@ -32,15 +33,19 @@ class Rules(NamedTuple):
 
 
 def gather_rules(
-    batch: Batch, bundled: ConstructionTable, memories: Sequence[ConstructionTable], proposals: Sequence[Proposal]
+    batch: Batch, bundled: ConstructionTable, memories: Sequence[ConstructionTable], proposed: Proposed
 ) -> tuple[Matches, Rules]:
-    proposed_sources, proposed_targets, *proposed_evidence = zip(*proposals, strict=True)
-    proposed_words = number_rows(proposed_sources, batch.source_words, SOURCE_WIDTH)
-    proposed = pattern_keys(batch.source.exact[proposed_words])
+    proposed_sources, proposed_targets, *proposed_evidence = zip(*proposed.proposals, strict=True)
+    proposed_hashes = _pattern_hashes(batch, proposed_sources)
+    phrase_hashes = _pattern_hashes(batch, list(chain.from_iterable(proposed.phrases)))
+    phrase_labels = np.arange(len(proposed.phrases)).repeat(list(map(len, proposed.phrases)))
+    is_phrase = np.isin(proposed_hashes, phrase_hashes)
     tables = [bundled, *memories]
-    matches, hashes, sources = batch.match([SortedKeys(np.unique(proposed)), *(table.patterns for table in tables)])
+    known = [SortedKeys(np.unique(proposed_hashes[~is_phrase])), *(table.patterns for table in tables)]
+    matches, names, sources = batch.match(known, SortedKeys(np.unique(combine(phrase_labels, phrase_hashes))))
+    hashes = names & ~OWN_PHRASE
 
-    patterns = SortedKeys(hashes).find(proposed)
+    patterns = SortedKeys(names).find(proposed_hashes | OWN_PHRASE * is_phrase)
     targets = number_rows(proposed_targets, batch.target_words, TARGET_WIDTH)
     evidence = _evidence(PROPOSED, np.column_stack(list(map(np.array, proposed_evidence))))
     parts = [(patterns[patterns >= 0], targets[patterns >= 0], evidence[patterns >= 0])]
@@ -58,10 +63,15 @@ def gather_rules(
     patterns, targets, evidence = map(np.concatenate, zip(*parts, strict=True))
     patterns, targets, evidence = _inflect(patterns, targets, evidence, sources, batch)
     rule_hashes = combine(hashes[patterns], hash_rows(batch.target_words.facts().exact[targets]))
-    order = (patterns << 40 | (rule_hashes >> np.uint64(24)).view(np.int64)).argsort()
-    firsts = np.flatnonzero(np.diff(rule_hashes[order], prepend=np.uint64(0)))
+    keys = patterns << 40 | (rule_hashes >> np.uint64(24)).view(np.int64)
+    order = keys.argsort()
+    firsts = runs(keys[order])[0]
     kept, evidence = order[firsts], np.add.reduceat(evidence[order], firsts)
     return matches, Rules(patterns[kept], targets[kept], rule_hashes[kept], evidence, sources, hashes, pattern_counts)
+
+
+def _pattern_hashes(batch: Batch, patterns: Sequence[Keys]) -> np.ndarray:
+    return pattern_keys(batch.source.exact[number_rows(patterns, batch.source_words, SOURCE_WIDTH)])
 
 
 def _evidence(columns: slice, values: np.ndarray) -> np.ndarray:

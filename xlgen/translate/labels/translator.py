@@ -1,6 +1,5 @@
 """Chooses the rows of a batch that are labels, translates them, and leaves the rest to the phrase engine."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -14,6 +13,7 @@ from xlgen.terms.glossary import Glossary
 from xlgen.translate.best import BestMethod
 from xlgen.translate.labels.answers import Answers
 from xlgen.translate.labels.beam import LabelBeam
+from xlgen.translate.labels.capitals import Capitals
 from xlgen.translate.labels.commands import is_command, is_like_memory, is_of_interface
 from xlgen.translate.labels.compounds import recut
 from xlgen.translate.labels.decoder import Decoder
@@ -105,14 +105,19 @@ class LabelTranslator:
                 labels[at], proposals = binder.bind(label)
                 terms |= dict.fromkeys(proposals)
         labels = [recut(label, decoder.source, decoder.tables) for label in labels]
-        found = decoder.decode(labels, [*terms, *self._proposer.propose(labels)], self._scorer)
-        capitalised = ChainMap(*(table.capitalised for table in reversed(decoder.tables)), self._proposer.capitalised)
-        return Answers(found, self._scorer, decoder.target, capitalised).results(rows, labels, top, explain)
+        proposed = self._proposer.propose(labels)
+        found = decoder.decode(labels, proposed._replace(proposals=[*terms, *proposed.proposals]), self._scorer)
+        answers = Answers(found, self._scorer, decoder.target, self._capitals, proposed.capitals)
+        return answers.results(rows, labels, top, explain)
 
     @cached_property
     def _decoder(self) -> Decoder:
         target = LabelLanguage(self._phrases.direction.target, self._arrays)
         return Decoder(self._source, target, [ConstructionTable(self._arrays, self._name), *self._memories], self._beam)
+
+    @cached_property
+    def _capitals(self) -> Capitals:
+        return Capitals(self._decoder.tables, self._decoder.target.lexicon)
 
     @cached_property
     def _proposer(self) -> Proposer:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from xlgen.constructions.tokens import GLUE, LITERAL, MARK, Label, is_literal, literal_text
 from xlgen.constructions.words import TERM, LabelLanguage, term_text
 from xlgen.languages.tags import ALL_CELLS
+from xlgen.translate.labels.capitals import Capitals
 
 _STOPS = frozenset(".?!|→")
 
@@ -14,11 +15,13 @@ def write(
     keys: Sequence[str],
     cells: Sequence[tuple[int, int]],
     language: LabelLanguage,
-    capitalised: Mapping[str, str],
+    capitals: Capitals,
+    proposed_capitals: Mapping[str, str],
 ) -> str:
     """`apri il immagine` for `Open image...` is `Apri l'immagine...`. `cells` are as a noun and as an adjective."""
     as_written = dict(zip(label.keys, label.pieces, strict=True))
     is_shouted = sum(piece.isupper() for piece in label.pieces) == len(label.pieces) > 1
+    has_name = any(map(str.istitle, label.pieces[1:])) and any(map(str.islower, label.pieces))
     words: list[str] = []  # from the end, since an article depends on what follows it
     noun_cells = ALL_CELLS
     for key, (as_noun, as_adjective) in zip(reversed(keys), reversed(cells), strict=True):
@@ -35,7 +38,10 @@ def write(
         else:
             source_spelling = as_written.get(key, "")
             keeps_capitals = source_spelling and (facts.is_unknown or not source_spelling[1:].islower())
-            word = source_spelling if keeps_capitals and facts.is_content else capitalised.get(key, key)
+            if keeps_capitals and facts.is_content:
+                word = source_spelling
+            else:
+                word = capitals.spell(key, proposed_capitals, may_be_name=has_name or source_spelling.istitle())
             if (
                 following
                 and not facts.is_content

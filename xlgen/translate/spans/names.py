@@ -129,10 +129,10 @@ class Names(Places):
         is_inverted = text in self.names.words("word_surnames") and row.lower(at + 1) in given_names
         if text in self.names.words("place_starts") and row.is_capitalised(at + 1):
             return self._copy(row, at, self._capitals.name_end(row, at + 2), LIKELY)
-        end = self._capitals.name_end(row, at + 1)
-        if end == at + 1 or not (is_given or is_inverted or self._capitals.is_name(row, at)):
+        if at + 1 == len(row.tokens) or not (is_given or is_inverted or self._capitals.is_name(row, at)):
             return None
-        return self._copy(row, at, end, LIKELY if is_given else POSSIBLE, is_owner=is_given)
+        end = self._capitals.name_end(row, at + 1)
+        return self._copy(row, at, end, LIKELY if is_given else POSSIBLE, is_owner=is_given) if end > at + 1 else None
 
     def _eponym(self, row: Row, at: int) -> Found | None:
         """`Pick's disease`, `Down syndrome`, `morbo di Crohn`."""

@@ -19,6 +19,8 @@ class Places(SpanFinder):
     def _listed_name(self, row: Row, at: int) -> Found | None:
         """A term that the lexicon writes with capitals: `United States`, `Mar Nero`."""
         for end in range(min(at + _LONGEST_TERM, len(row.tokens)), at + 1, -1):
+            if not row.tokens[end - 1].text[0].isupper():
+                continue
             key = " ".join(row.lowered[at:end])
             is_listed = self.reader.is_spelling(key) and row.is_capitalised(at) and row.is_capitalised(end - 1)
             term = self.reader.term(key) if is_listed else None
