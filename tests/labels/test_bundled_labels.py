@@ -95,3 +95,18 @@ def test_alternatives_are_distinct_and_share_the_confidence(bundled):
 )
 def test_a_name_stays_and_no_other_word_has_a_capital_inside_a_label(source, label, wanted):
     assert xlgen.load(source=source, field="software").translate(label).best.text == wanted
+
+
+@pytest.mark.parametrize(
+    ("label", "wanted"),
+    [
+        ("Inviato da Google", "Sent by Google|Sent from Google"),
+        ("Sposta da Mario Rossi", "Move from Mario Rossi"),
+        pytest.param(
+            "Assegnato da Google", "Assigned by Google", marks=pytest.mark.xfail(strict=True, reason="gives `from`")
+        ),
+        ("File da esportare", "File to export|Files to export"),
+    ],
+)
+def test_da_is_to_before_a_verb_alone(label, wanted):
+    assert text(xlgen.load(source="it", field="software"), label) in wanted.split("|")

@@ -185,6 +185,10 @@ class Words:
         self.keys += islice(self._numbers, len(self.keys), None) if len(self._numbers) > len(self.keys) else ()
         return found
 
+    def among(self, keys: Iterable[str]) -> list[tuple[str, int]]:
+        """Those of `keys` that have a number so far, with it."""
+        return [(key, self._numbers[key]) for key in keys if key in self._numbers]
+
     def facts(self) -> "WordColumns":
         """The facts of the words so far."""
         if new := self.keys[self._facts.shape[1] :]:

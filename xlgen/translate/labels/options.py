@@ -12,6 +12,7 @@ from xlgen.languages.tags import ALL_CELLS, PLURAL_CELLS
 from xlgen.ragged import expand, prune
 from xlgen.translate.labels.batch import SLOT, Batch, Matches
 from xlgen.translate.labels.beam import LabelBeam
+from xlgen.translate.labels.directions import reverses_direction
 from xlgen.translate.labels.rules import AS_WRITTEN, BUNDLED, MEMORY, PROPOSED, Rules
 from xlgen.translate.labels.scorer import OPTION_FEATURES, Scorer, indicator_columns
 
@@ -49,7 +50,8 @@ def find_options(
     adds_a_side = (shapes & 3) & ~(shapes >> 2) > 0
     can_move = batch.can_move(matches.labels, matches.slot_starts, matches.slot_stops)
     can_move &= batch.can_move(matches.labels, matches.starts, matches.stops)
-    free = (can_move[owners] | ~adds_a_side[chosen]).nonzero()[0]
+    keeps_direction = ~reverses_direction(batch, matches, rules, owners, chosen)
+    free = ((can_move[owners] | ~adds_a_side[chosen]) & keeps_direction).nonzero()[0]
     owners, chosen = owners[free], chosen[free]
     places = Matches(*(column[owners] for column in matches))
 
