@@ -110,3 +110,21 @@ def test_a_name_stays_and_no_other_word_has_a_capital_inside_a_label(source, lab
 )
 def test_da_is_to_before_a_verb_alone(label, wanted):
     assert text(xlgen.load(source="it", field="software"), label) in wanted.split("|")
+
+
+@pytest.mark.parametrize(
+    ("field", "label", "wanted"),
+    [
+        ("software", "Unmute message", "Riattiva messaggio"),
+        ("software", "Unselect color", "Deseleziona colore"),
+        ("software", "Unclear instructions", "Istruzioni poco chiare|Istruzioni non chiare"),
+        pytest.param(
+            None,
+            "Unmute message",
+            "Riattiva messaggio",
+            marks=pytest.mark.xfail(strict=True, reason="with no field it is read as a noun phrase"),
+        ),
+    ],
+)
+def test_un_before_a_verb_is_a_command(field, label, wanted):
+    assert text(xlgen.load(field=field), label) in wanted.split("|")
