@@ -224,3 +224,13 @@ def test_alignment_follows_the_words_through_a_frame(english):
 
 def test_a_field_may_word_a_preposition_its_own_way():
     assert xlgen.load(field="medicine").translate("pain due to infection").best.text == "dolore da infezione"
+
+
+@pytest.mark.parametrize("row", ["Unmute message", "unmute", "Unarchive", "Unfollow"])
+def test_a_command_that_is_read_as_a_noun_phrase_is_not_confident(row):
+    assert xlgen.load().translate(row).best.confidence < 0.2
+
+
+@pytest.mark.parametrize("row", ["unripe banana", "unsalted butter", "unclean"])
+def test_a_negated_adjective_is_confident(row):
+    assert xlgen.load().translate(row).best.confidence > 0.5

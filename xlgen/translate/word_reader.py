@@ -13,6 +13,7 @@ from xlgen.terms.candidates import Candidate, Reading
 from xlgen.translate.derived_words import DerivedWords
 from xlgen.translate.guessing import Guessed, guess_word, is_international
 from xlgen.translate.near_spellings import NearSpellings
+from xlgen.translate.undoing import undoes_verb
 from xlgen.translate.whole_terms import WholeTerms
 from xlgen.translate.word_maker import GUESSED_COUNT, PLAIN, WordMaker
 from xlgen.translate.words import MANNER, Kind, Refusal, Word
@@ -24,6 +25,7 @@ _SHARED_WORD, _UNKNOWN_NAME, _UNKNOWN_WORD = 0.6, 0.18, 0.1
 _NAME_WEIGHTS = {False: 0.01, True: 0.2}
 _COMMON_VERB = 3.7  # Zipf. A rarer word that is listed as a verb alone may well be a noun too: caseinate
 _FORCED_NOUN = 0.4  # the probability that a word which is not listed as a noun is one, when nothing else parses
+_NOT_A_COMMAND = 0.15  # the probability that a word like `unmute` is a noun or an adjective
 
 
 class WordReader:
@@ -126,7 +128,11 @@ class WordReader:
             return Refusal("unsupported", f"{token!r} is punctuation or a symbol, and cannot stand here")
         word = self.whole(token.lower())
         found = self._reconsider(token, word) if word else self._unlisted(token)
-        return (self.keyed(found, token),) if isinstance(found, Word) else found
+        if not isinstance(found, Word):
+            return found
+        if not found.kind.is_literal and undoes_verb(token.lower(), self._direction):
+            found.certainty *= _NOT_A_COMMAND
+        return (self.keyed(found, token),)
 
     def _reconsider(self, token: str, word: Word) -> Word:
         """A listed word, unless the lexicon is known to be wrong about its like."""

@@ -10,7 +10,6 @@ from xlgen.constructions.words import LabelLanguage
 from xlgen.languages.tags import AUX, DET, PRON
 
 _INTERFACE_COMMANDS = 0.08  # A memory with this share of commands is an interface's.
-_RARE = 20  # occurrences as a noun or an adjective; `unclear` has hundreds
 
 
 def is_command(label: Label, language: LabelLanguage) -> bool:
@@ -25,18 +24,6 @@ def is_command(label: Label, language: LabelLanguage) -> bool:
         return False
     takes_object = bool(tags) and DET in tags[0] and not language.grammar.markers.get(others[0], ("",))[0]
     return (takes_object or _is_mostly_verb(first, language)) and not any(_is_finite(key, language) for key in others)
-
-
-def undoes_verb(word: str, language: LabelLanguage) -> bool:
-    """Whether it is a command that the verbs lack, such as `unmute`, which a noun phrase would read as `not mute`."""
-    stem = word.removeprefix(language.grammar.negative_prefix)
-    if stem == word or language.verbs.readings(word):
-        return False
-    row = language.lexicon.spellings.find(word)
-    if row >= 0 and sum(sense.occurrences for sense in language.lexicon.senses(row)) > _RARE:
-        return False
-    forms = {form for _, form in language.verbs.readings(stem)}
-    return "infinitive" in forms and "participle" not in forms
 
 
 def is_of_interface(memory: ConstructionTable) -> bool:

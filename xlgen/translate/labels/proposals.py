@@ -10,7 +10,7 @@ from xlgen.constructions.tokens import LITERAL, Label, is_literal
 from xlgen.constructions.words import TERM, LabelLanguage
 from xlgen.translate.best import BestMethod
 from xlgen.translate.engine import Ranked
-from xlgen.translate.labels.commands import undoes_verb
+from xlgen.translate.undoing import undoes_verb
 
 _NOUN_PHRASES = 4  # translations of each
 _LONGEST_NOUN_PHRASE = 4
@@ -65,7 +65,7 @@ class Proposer:
         nominal = [span for span in new if len(span) > 1 or self._is_open(span[0])]
         ranked = self._phrases.rank([" ".join(span) for span in nominal], _NOUN_PHRASES)
         for span, translations in zip(nominal, ranked, strict=True):
-            if undoes_verb(span[0], self._source):
+            if undoes_verb(span[0], self._phrases.direction):
                 translations = [each for each in translations if _knows_or_copies(each, span[0])]
             if len(span) > 1 and translations and translations[0].origin == "attested":
                 self.terms.add(span)
