@@ -38,6 +38,11 @@ _STEM_LETTERS = 6
 _MASCULINE = 0b0011
 
 
+def verbs_name(code: str) -> str:
+    """Under which a model keeps the arrays of a language's verbs."""
+    return f"{PREFIX}.{code}.verbs"
+
+
 def term_key(text: str, noun_cells: int = 0, adjective_cells: int = 0) -> str:
     return f"{TERM}{noun_cells:x}{adjective_cells:x}{text}"
 
@@ -80,7 +85,7 @@ class LabelLanguage:
         self._nouns: dict[str, int] = settings.get("nouns", {})  # cells, where software differs from the lexicon
         self.tokenizer = LabelTokenizer(self.grammar, conventions_of(self.code))
         self.elision = Elision(self.grammar, conventions_of(self.code))
-        self.verbs = Verbs(arrays, f"{PREFIX}.{self.code}.verbs")
+        self.verbs = Verbs(arrays, verbs_name(self.code))
         self._pos = self.lexicon.pos.data
         self.describe = lru_cache(1 << 17)(self._describe)
         self.packed_facts = lru_cache(1 << 17)(lambda key: _PACKED_FACTS.pack(*self.describe(key)[0]))

@@ -10,7 +10,7 @@ from operator import or_
 import numpy as np
 
 from xlgen.constructions.verbs import Verbs
-from xlgen.constructions.words import LEAST_NOUN_SHARE, PREFIX
+from xlgen.constructions.words import LEAST_NOUN_SHARE, PREFIX, verbs_name
 from xlgen.languages.grammar import DATA
 from xlgen.languages.label_grammar import LabelGrammar
 from xlgen.languages.tags import ALL_CELLS, CELLS, FEMININE_CELLS, NOUN
@@ -47,9 +47,9 @@ def pack_languages(
                 weights[side][pair[side]][pair[1 - side]] += weight * zipfs[1 - side]
     arrays = {}
     for language, own, grammar, by_verb in zip(languages, settings, grammars, weights, strict=True):
-        name = f"{PREFIX}.{language.code}"
-        arrays[f"{name}.grammar"] = np.frombuffer(json.dumps(own).encode(), np.uint8)
-        arrays |= Verbs.pack({verb: _shares(by_verb[verb]) for verb in sorted(by_verb)}, grammar, f"{name}.verbs")
+        arrays[f"{PREFIX}.{language.code}.grammar"] = np.frombuffer(json.dumps(own).encode(), np.uint8)
+        shares = {verb: _shares(by_verb[verb]) for verb in sorted(by_verb)}
+        arrays |= Verbs.pack(shares, grammar, verbs_name(language.code))
     return arrays
 
 

@@ -14,9 +14,9 @@ def undoes_verb(word: str, direction: Direction) -> bool:
 
     # Imported late, since few phrases need them and a cold start would pay.
     from xlgen.constructions.verbs import Verbs
-    from xlgen.constructions.words import PREFIX
+    from xlgen.constructions.words import verbs_name
 
-    name = f"{PREFIX}.{source.code}.verbs"
+    name = verbs_name(source.code)
     if f"{name}.checksums" not in direction.arrays:  # trained without labels
         return False
     verbs = Verbs(direction.arrays, name)
